@@ -1,4 +1,4 @@
-"""Bumps as probabilities: Bayes' rule, mixtures fitted by EM, and the classifier that they make."""
+"""Bumps as probabilities: Bayes' rule, and mixtures fitted by EM."""
 
 from functools import cache, lru_cache
 from itertools import islice
@@ -10,23 +10,20 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 
 from rbflab import data
-from rbflab.basis.ellipsoids import bayes_rule, log_joint, mahalanobis
+from rbflab.basis.ellipsoids import bayes_rule, log_joint
 from rbflab.centers.mixture import Mixture, em_iterations, expectation
 from rbflab.centers.shapes import COVARIANCES, column_variances
 from rbflab.centers.starts import random_centers
-from rbflab.checking import Array, Indices
+from rbflab.checking import Array
 from rbflab.display import style
 from rbflab.display.controls import Choice, Points, Slider
-from rbflab.display.plots import plane_grid
 from rbflab.display.scene import scene
 from rbflab.display.stage import Draw, Readouts
-from rbflab.models.classifier import RBFClassifier
-from rbflab.weights.direct import least_squares
 
 COLORS = np.array([to_rgb(look["color"]) for look in style.SERIES])
 OUTLINE = dict(color=style.INK, linewidth=1.2)
 STEPS = 60
-METHODS = ("a mixture per class", "one shared mixture", "least squares")
+MARKERS = "o^svP"  # one for each component
 
 
 @scene(
@@ -93,10 +90,10 @@ def _em_path(start: tuple[float, ...], covariance: str) -> list[Mixture]:
 
 @scene(
     caption="EM on the eruptions of Old Faithful, with both columns standardized. A point's color "
-    "mixes those of the components responsible for it; each ellipse lies two standard deviations "
-    "from its center. Drag the starting centers, and press Play.",
-    alt="Left, two clusters of eruptions with two ellipses moving onto them. Right, the "
-    "log-likelihood, which jumps, creeps along a plateau, and then climbs to its maximum.",
+    "mixes those of its components, and its shape shows which has the largest share. Drag the "
+    "starting centers, and press Play.",
+    alt="Left, two clusters of eruptions, and an ellipse around each of two centers. Right, the "
+    "course of the log-likelihood: it jumps, creeps along a plateau, and climbs to its maximum.",
     controls={
         "iteration": Slider(0, STEPS, 6, play=True),
         "centers": Slider(1, 5, 2),
@@ -127,8 +124,11 @@ def em_steps(figure: Figure) -> Draw:
         path = _em_path(tuple(start.ravel()), covariance)
         now, heights = path[iteration], [step.log_likelihood for step in path]
         colors = (now.responsibilities.T @ COLORS[:centers]).clip(0, 1)
-        plane.scatter(*X.T, c=colors, s=14, linewidths=0)
-        _ellipses(plane, now.means, now.covariances)
+        owners = now.responsibilities.round(9).argmax(axis=0)  # rounded, so that twins tie
+        for j in np.unique(owners):
+            own = owners == j
+            plane.scatter(*X[own].T, c=colors[own], marker=MARKERS[j], s=17, linewidths=0)
+        draw_ellipses(plane, now.means, now.covariances)
         plane.plot(*start.T, **origin)
         plane.plot(*now.means.T, **style.CENTERS)
         climb.plot(heights, **style.GUIDE)
@@ -143,109 +143,7 @@ def em_steps(figure: Figure) -> Draw:
     return draw
 
 
-@cache
-def _labeled(name: str) -> tuple[Array, Indices]:
-    if name == "penguins":
-        birds = data.penguins().dropna(subset=["bill_length_mm", "bill_depth_mm"])
-        labels = np.unique(birds["species"], return_inverse=True)[1]
-        return birds[["bill_length_mm", "bill_depth_mm"]].to_numpy(), labels
-    table = data.ripley(name)
-    return table[["xs", "ys"]].to_numpy(), table["yc"].to_numpy()
-
-
-@lru_cache(maxsize=64)
-def _classifier(name: str, centers: int, shared: bool) -> RBFClassifier:
-    X, labels = _labeled(name)
-    count = centers * len(set(labels)) if shared else centers
-    return RBFClassifier(count, covariance="full", pooling=0, shrinkage=0, shared=shared).fit(
-        X, labels
-    )
-
-
-def _outputs(name: str, model: RBFClassifier, method: str, radius: float, at: Array) -> Array:
-    """The network's outputs, one column per class, with every Gaussian `radius` times as wide."""
-    Sigma = radius**2 * model.covariances_
-    if method != "least squares":
-        return bayes_rule(log_joint(at, model.centers_, Sigma, model.priors_))[0].T @ model.weights_
-    X, labels = _labeled(name)
-    bumps = np.exp(-(mahalanobis(np.vstack([X, at]), model.centers_, Sigma) ** 2) / 2)
-    Phi = np.column_stack([np.ones(len(bumps)), bumps])
-    return Phi[len(X) :] @ least_squares(Phi[: len(X)], labels[:, None] == model.classes_)
-
-
-@scene(
-    caption="The color is the most probable class, and it fades where the network is unsure. The "
-    "radius multiplies the width that EM found for each Gaussian (the ellipses). A shared mixture "
-    "has the same total number of centers; least squares uses the per-class Gaussians, not "
-    "normalized.",
-    alt="Left, two overlapping classes, each covered by Gaussians and parted by a wavy boundary. "
-    "Right, the bills of three species of penguin, in three regions.",
-    controls={
-        "centers": Slider(1, 8, 2, label="centers per class"),
-        "radius": Slider(0.2, 4.0, 1.0, step=0.1),
-        "method": Choice(METHODS),
-    },
-    presets={
-        "one per class": {"centers": 1},
-        "too many": {"centers": 8},
-        "wide": {"radius": 4.0},
-        "shared": {"method": METHODS[1], "centers": 1},
-        "least squares": {"method": METHODS[2]},
-    },
-    size=(9, 4.1),
-)
-def decision_regions(figure: Figure) -> Draw:
-    left, right = figure.subplots(1, 2)
-    left.set(title="Ripley's two classes", xlabel="$x_1$", ylabel="$x_2$")
-    right.set(title="three species of penguin", xlabel="bill length (mm)", ylabel="bill depth (mm)")
-    panels = {"train": (left, (-1.35, 1.05), (-0.3, 1.2)), "penguins": (right, (30, 61), (12, 23))}
-    for name, (ax, xlim, ylim) in panels.items():
-        ax.set(xlim=xlim, ylim=ylim)
-        X, labels = _labeled(name)
-        for k, look in enumerate(style.CLASSES):
-            ax.plot(*X[labels == k].T, **look | dict(markersize=4.5))
-    entries = dict(zip(["class 0, Adelie", "class 1, Chinstrap", "Gentoo"], style.CLASSES))
-    ring = dict(color=style.GRAY, linewidth=0.9)
-    style.legend(figure, entries | {"center": style.CENTERS, "boundary": OUTLINE | dict(lw=2)})
-
-    def draw(centers: int, radius: float, method: str) -> Readouts:
-        wrong = {}
-        for name, (ax, xlim, ylim) in panels.items():
-            model = _classifier(name, centers, method == "one shared mixture")
-            x1, x2, grid = plane_grid(xlim, ylim, 70)
-            scored = ["train", "test"] if name == "train" else [name]
-            sets = [grid, *(_labeled(part)[0] for part in scored)]
-            outputs = _outputs(name, model, method, radius, np.vstack(sets))
-            p, *rest = np.split(outputs, np.cumsum([len(points) for points in sets[:-1]]))
-            for part, q in zip(scored, rest):
-                wrong[part] = q.argmax(axis=1) != _labeled(part)[1]
-                if part == "test":
-                    extent = f"{q.min():z.2f} to {q.max():.2f}"
-            _regions(ax, x1, x2, p)
-            _ellipses(ax, model.centers_, radius**2 * model.covariances_, ring)
-            ax.plot(*model.centers_.T, **style.CENTERS | dict(markersize=6))
-        return {
-            "Ripley: training error": f"{wrong['train'].mean():.1%}",
-            "test error": f"{wrong['test'].mean():.1%}",
-            "outputs": extent,
-            "penguins misnamed": f"{wrong['penguins'].sum()} of {len(wrong['penguins'])}",
-        }
-
-    return draw
-
-
-def _regions(ax: Axes, x1: Array, x2: Array, outputs: Array) -> None:
-    """Shade each class where it leads, more deeply where it leads by more, and outline it."""
-    for k in range(outputs.shape[1]):
-        lead = (outputs[:, k] - np.delete(outputs, k, axis=1).max(axis=1)).reshape(x1.shape)
-        if lead.max() > 0:
-            tints = 1 - np.array([[0.04], [0.12], [0.22]]) * (1 - COLORS[k])
-            ax.contourf(x1, x2, lead.clip(-1, 1), [0, 0.4, 0.8, 1.01], colors=tints)
-        if lead.min() < 0 < lead.max():
-            ax.contour(x1, x2, lead, [0], colors=style.INK, linewidths=2, zorder=4.5)
-
-
-def _ellipses(ax: Axes, centers: Array, covariances: Array, look: style.Look = OUTLINE) -> None:
+def draw_ellipses(ax: Axes, centers: Array, covariances: Array, look: style.Look = OUTLINE) -> None:
     """The curves two standard deviations from each center."""
     angle = np.linspace(0, 2 * np.pi, 60)
     rings = 2 * np.linalg.cholesky(covariances) @ [np.cos(angle), np.sin(angle)]

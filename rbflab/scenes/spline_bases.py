@@ -1,11 +1,8 @@
-"""Splines: pieces and their joints, local bases, straight ends, and a penalty on curvature."""
-
-from functools import lru_cache
+"""Splines: pieces and their joints, local bases, and straight ends."""
 
 import numpy as np
 from matplotlib.figure import Figure
 
-from rbflab import data
 from rbflab.basis.splines import b_spline_basis, natural_spline_basis, piecewise_polynomial_basis
 from rbflab.checking import Array
 from rbflab.display import style
@@ -13,22 +10,12 @@ from rbflab.display.controls import Choice, Points, Slider
 from rbflab.display.scene import scene
 from rbflab.display.stage import Draw, Readouts
 from rbflab.distances import rms
-from rbflab.models.smoothing_spline import SmoothingSpline
+from rbflab.scenes.curve_drawing import one_line, shade, wave
 from rbflab.weights.direct import least_squares
 
 MATCHING = ["nothing", "value", "value, slope", "value, slope, curvature"]
 KNOT = style.CENTERS | dict(clip_on=False)
 THIN_FIT = style.FIT | dict(linewidth=1.1, alpha=0.6)
-
-
-def wave(x: Array) -> Array:
-    return np.sin(7 * x + 0.4) * (1.1 - 0.5 * x)
-
-
-def one_line(x: Array, columns: Array) -> tuple[Array, Array]:
-    """Many curves as one line with gaps, which draws much faster."""
-    gaps = np.full(columns.shape[1], np.nan)
-    return np.tile(np.r_[x, np.nan], len(gaps)), np.vstack([columns, gaps]).T.ravel()
 
 
 @scene(
@@ -84,7 +71,7 @@ def piecewise_polynomials(figure: Figure) -> Draw:
             style.explain(basis, "Nothing: pieces that match so well are one polynomial.", width=22)
         else:
             added = Phi_grid[:, degree + 1 :]
-            basis.plot(grid, added / added[-1], **style.BASIS | dict(linewidth=1.8))
+            basis.plot(*one_line(grid, added / added[-1]), **style.BASIS | dict(linewidth=1.8))
         return {"weights": str(Phi.shape[1]), "RMS distance from the truth": f"{error:.3f}"}
 
     return draw
@@ -124,9 +111,11 @@ def b_splines(figure: Figure) -> Draw:
         for degree, ax in enumerate(panels):
             B = b_spline_basis(grid, xi, degree=degree)
             bold = B[:, min(start - 1 + degree, B.shape[1] - 1)]
-            ax.plot(*one_line(grid, B), **style.BASIS)
+            nonzero = B > 0  # draw each function only there, and down to the axis on either side
+            drawn = nonzero | np.roll(nonzero, 1, axis=0) | np.roll(nonzero, -1, axis=0)
+            ax.plot(*one_line(grid, np.where(drawn, B, np.nan)), **style.BASIS)
             ax.plot(grid[bold > 0], bold[bold > 0], **style.FIT)
-            ax.fill(np.r_[0, grid, 1], np.r_[0, bold, 0], **style.BAND)
+            shade(ax, grid, np.zeros(len(grid)), bold, style.BAND)
             sizes.append(str(B.shape[1]))
         panels[3].plot(*knots.T, **KNOT)
         return {
@@ -165,66 +154,9 @@ def natural_ends(figure: Figure) -> Draw:
         for ax, (name, basis, count) in zip(panels, kinds):
             knots = np.linspace(0, 1, count)
             W = least_squares(basis(x, knots), Y)
-            ax.plot(grid, basis(grid, knots) @ W, **THIN_FIT)
+            ax.plot(*one_line(grid, basis(grid, knots) @ W), **THIN_FIT)
             ax.plot(knots, np.full(count, -2.8), **KNOT | dict(markersize=6))
             spreads[f"spread at x = 1.2, {name}"] = f"{np.std(basis(1.2, knots) @ W):.2f}"
         return spreads
-
-    return draw
-
-
-@lru_cache
-def crash_errors(penalty: float) -> tuple[float, float]:
-    """The RMS error on the motorcycle data when fitted to them, and by 10-fold cross-validation."""
-    x, y = crash()
-    held_out, fold = np.empty(len(x)), np.arange(len(x)) % 10
-    model = SmoothingSpline(penalty=penalty)
-    for k in range(10):
-        held_out[fold == k] = model.fit(x[fold != k], y[fold != k]).predict(x[fold == k])
-    training, validation = np.sqrt(np.mean(([model.fit(x, y).predict(x), held_out] - y) ** 2, 1))
-    return training, validation
-
-
-@lru_cache
-def crash() -> tuple[Array, Array]:
-    """The motorcycle data's times, ascending, and accelerations."""
-    table = data.motorcycle()
-    return table["times"].to_numpy(), table["accel"].to_numpy()
-
-
-@scene(
-    caption="Head acceleration in a simulated motorcycle crash. The spline has a knot at every "
-    "measured time, and only the penalty decides how much it bends.",
-    alt="Left, a smooth curve through noisy accelerations that dip sharply and rebound. Right, "
-    "the training error rises with the penalty, while the cross-validation error has a valley.",
-    controls={"penalty": Slider(1e-4, 1e6, 20.0, log=True, step=0.1)},
-    presets={
-        "chasing noise": {"penalty": 1e-3},
-        "too stiff": {"penalty": 2000.0},
-        "nearly a line": {"penalty": 1e6},
-    },
-)
-def smoothing_spline(figure: Figure) -> Draw:
-    x, y = crash()
-    grid, penalties = np.linspace(0, 60, 500), np.logspace(-4, 6, 41)
-    fit, errors = figure.subplots(1, 2, width_ratios=[1.7, 1])
-    fit.set(xlabel="time (ms)", ylabel="acceleration (g)", xlim=(0, 60), ylim=(-150, 90))
-    fit.plot(x, y, **style.CLOUD | dict(color=style.INK))
-    errors.set(xlabel="penalty λ", ylabel="RMS error (g)", xscale="log", ylim=(0, 50))
-    errors.set(xlim=(5e-5, 2e6), xticks=[1e-4, 1e-2, 1, 1e2, 1e4, 1e6])
-    looks = {"training error": style.TRAINING_ERROR, "cross-validation error": style.ERROR}
-    for curve, look in zip(np.transpose([crash_errors(p) for p in penalties]), looks.values()):
-        errors.plot(penalties, curve, **look)
-    style.legend(figure, {"data": style.DATA, "smoothing spline": style.FIT} | looks)
-
-    def draw(penalty: float) -> Readouts:
-        training, validation = crash_errors(penalty)
-        fit.plot(grid, SmoothingSpline(penalty=penalty).fit(x, y).predict(grid), **style.FIT)
-        errors.axvline(penalty, **style.GUIDE)
-        errors.plot([penalty] * 2, [training, validation], **style.DATA)
-        return {
-            "training error": f"{training:.1f} g",
-            "cross-validation error": f"{validation:.1f} g",
-        }
 
     return draw

@@ -1,21 +1,19 @@
-"""How far to trust a fit: its variance at each point, its bands, and a model of heart disease."""
+"""How far to trust a fit: its variance at each point, and its bands."""
 
 from collections.abc import Callable
-from functools import cache, lru_cache
 
 import numpy as np
 from matplotlib.figure import Figure
 
-from rbflab import data
 from rbflab.basis.design import design_matrix
 from rbflab.basis.polynomials import polynomial_basis
 from rbflab.basis.splines import natural_spline_basis, truncated_power_basis
 from rbflab.checking import Array
 from rbflab.display import style
-from rbflab.display.controls import Choice, Slider
+from rbflab.display.controls import Slider
 from rbflab.display.scene import scene
 from rbflab.display.stage import Draw, Readouts
-from rbflab.weights.logistic import LogisticFit, logistic_fit
+from rbflab.scenes.curve_drawing import shade
 from rbflab.weights.smoother import LinearSmoother
 
 RUG: style.Look = dict(color=style.INK, marker="|", markersize=8, mew=0.8, linestyle="none")
@@ -26,14 +24,6 @@ BASES: dict[str, Callable[[Array], Array]] = {
     "natural spline": lambda x: natural_spline_basis(x, np.linspace(0.1, 0.9, 6)),
 }
 REPEATS = 400
-RISKS = {
-    "sbp": "systolic blood pressure",
-    "tobacco": "lifetime tobacco",
-    "ldl": "LDL cholesterol",
-    "famhist": "family history",
-    "obesity": "obesity",
-    "age": "age",
-}
 
 
 @scene(
@@ -73,8 +63,8 @@ def _truth(x: Array) -> Array:
 @scene(
     caption="Left: one data set, fitted by evenly spaced Gaussians, with its 95% bands. Right: how "
     f"often the confidence band holds its target at each x, over {REPEATS} such data sets.",
-    alt="Left, a curve through noisy points inside a narrow band and a wide one. Right, two "
-    "curves of coverage against x, beside a dotted line at 95%.",
+    alt="Left, a curve through noisy points inside a dark band and a wider, pale one. Right, "
+    "two curves of coverage against x, beside a dotted line at 95%.",
     controls={
         "centers": Slider(3, 24, 12),
         "noise": Slider(0.05, 0.6, 0.25, step=0.05),
@@ -121,7 +111,7 @@ def error_bars(figure: Figure) -> Draw:
         one = sample - 1
         shown = fitted[:, one]
         for half, look in [(wide[:, one], outer), (narrow[:, one], inner)]:
-            curve.fill_between(grid, (shown - half).clip(-9, 9), (shown + half).clip(-9, 9), **look)
+            shade(curve, grid, (shown - half).clip(-9, 9), (shown + half).clip(-9, 9), look)
         curve.plot(x, Y[:, one], **style.CLOUD)
         curve.plot(grid, shown, **style.FIT)
         holds_mean = np.abs(fitted - expected[:, None]) < narrow
@@ -134,81 +124,6 @@ def error_bars(figure: Figure) -> Draw:
             "the truth": f"{holds_truth.mean():.0%}",
             "prediction band holds new data": f"{holds_new.mean():.0%}",
             "estimated noise": f"{np.sqrt(fits.noise_variance[one]):.2f}",
-        }
-
-    return draw
-
-
-@cache
-def _men() -> dict[str, Array]:
-    table = data.heart_disease()
-    table["famhist"] = table["famhist"] == "Present"
-    return {name: table[name].to_numpy(float) for name in [*RISKS, "chd"]}
-
-
-def _term(name: str, df: int, at: Array) -> Array:
-    """One risk factor's columns at the values `at`, centered on the men of the study."""
-    x = _men()[name]
-    knots = np.unique(np.quantile(x, np.linspace(0, 1, 2 if name == "famhist" else df + 1)))
-    return (natural_spline_basis(at, knots) - natural_spline_basis(x, knots).mean(axis=0))[:, 1:]
-
-
-@lru_cache(maxsize=64)
-def _heart_model(df: int, without: str) -> tuple[LogisticFit, Array]:
-    """The fit, and for each of its weights the name of the term that owns it."""
-    men = _men()
-    terms = {"bias": np.ones((len(men["chd"]), 1))}
-    terms |= {name: _term(name, df, men[name]) for name in RISKS if name != without}
-    owners = np.repeat(list(terms), [columns.shape[1] for columns in terms.values()])
-    return logistic_fit(np.hstack(list(terms.values())), men["chd"]), owners
-
-
-@scene(
-    caption="What each risk factor adds to the log-odds of heart disease, with the others held "
-    "fixed, and a band of two standard errors. Each tick along the bottom is one man.",
-    alt="Six panels of log-odds against a risk factor. Risk climbs with tobacco, cholesterol, "
-    "family history and age. The bands flare wherever the rug of data thins out.",
-    controls={
-        "df": Slider(1, 8, 4, label="df per curve"),
-        "without": Choice(["nothing", *RISKS], label="leave out"),
-    },
-    presets={"straight lines": {"df": 1}, "too flexible": {"df": 8}, "no age": {"without": "age"}},
-    size=(9, 4.6),
-)
-def heart_disease(figure: Figure) -> Draw:
-    men, rng = _men(), np.random.default_rng(0)
-    axes = dict(zip(RISKS, figure.subplots(2, 3, sharey=True).flat))
-    for name, ax in axes.items():
-        values = np.unique(men[name])
-        margin = (0.5 if name == "famhist" else 0.03) * np.ptp(values)
-        ax.set(xlabel=RISKS[name], xlim=(values[0] - margin, values[-1] + margin), ylim=(-4.5, 6.5))
-        ax.axhline(0, **style.GUIDE)
-        step = 0.5 if name == "famhist" else np.diff(values).min()
-        ticks = men[name] + step * rng.uniform(-0.5, 0.5, len(men[name]))  # so that ties show
-        ax.plot(ticks, np.full(len(ticks), -4.1), **RUG | dict(mew=0.4))
-    axes["famhist"].set_xticks([0, 1], ["absent", "present"])
-    for name in ("sbp", "famhist"):
-        axes[name].set_ylabel("added log-odds")
-
-    def draw(df: int, without: str) -> Readouts:
-        fit, owners = _heart_model(df, without)
-        for name, ax in axes.items():
-            if name == without:
-                ax.text(0.5, 0.65, "left out", transform=ax.transAxes, ha="center")
-                continue
-            at = np.linspace(men[name].min(), men[name].max(), 2 if name == "famhist" else 80)
-            Phi = np.zeros((len(at), len(owners)))
-            Phi[:, owners == name] = _term(name, df, at)
-            effect, half = Phi @ fit.weights, 2 * fit.standard_error(Phi)
-            if name == "famhist":
-                at, effect, half = np.add.outer(at, [-0.25, 0.25]), effect[:, None], half[:, None]
-            for x, y, h in zip(*np.broadcast_arrays(*np.atleast_2d(at, effect, half))):
-                ax.fill_between(x, y - h, y + h, **style.BAND | dict(alpha=0.25))
-                ax.plot(x, y, **style.FIT | dict(linewidth=1.8, solid_capstyle="butt"))
-        return {
-            "weights": str(len(owners)),
-            "deviance": f"{fit.deviance:.2f}",
-            "AIC": f"{fit.aic:.2f}",
         }
 
     return draw

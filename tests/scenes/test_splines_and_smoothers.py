@@ -2,9 +2,11 @@
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 
 import rbflab
 from rbflab import exercises, scenes
+from rbflab.scenes.curve_drawing import ZoomingAxis
 
 X = np.array([0.0, 0.4, 1.5, 2.0, 3.1, 4.0, 4.2])
 Y = np.sin(2 * X)
@@ -55,6 +57,23 @@ def test_kernels_sum_to_one_and_sharpen_with_more_functions(readouts, basis):
 def test_kernels_explode_away_from_the_data(readouts, preset):
     total, absolute, _ = numbers(readouts(scenes.equivalent_kernel(preset)))
     assert total == 1 and absolute > 100
+
+
+def test_the_negative_weights_grow_with_the_number_of_powers(readouts):
+    views = [scenes.equivalent_kernel(basis="polynomial", functions=n) for n in (3, 11, 15)]
+    cubic, eleven, fifteen = (numbers(readouts(view))[1] for view in views)
+    assert 1 < cubic < eleven < fifteen
+
+
+@pytest.mark.parametrize("values", [[0.01, np.nan], [0.3, -0.01], [0.1, -45.0]])
+def test_a_zoomed_axis_holds_its_values_and_labels_them_truly(values):
+    ax = Figure().subplots()
+    zoom = ZoomingAxis(ax, (-0.06, 0.1), ticks=[-0.05, 0, 0.1]).fit(np.array(values))
+    assert ax.get_ylim() == (-0.06, 0.1)
+    assert np.nanmin(values) / zoom >= -0.06 and np.nanmax(values) / zoom <= 0.1
+    labels = [float(text.get_text().replace("−", "-")) for text in ax.texts]
+    assert labels == pytest.approx([zoom * text.get_position()[1] for text in ax.texts])
+    assert len(labels) == 3
 
 
 def test_leverage_is_high_where_data_are_sparse(readouts):

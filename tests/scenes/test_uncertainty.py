@@ -66,3 +66,8 @@ def test_heart_disease_models(readouts, preset, expected):
 def test_the_young_are_many_and_seldom_ill():
     young = data.heart_disease().query("age < 25")
     assert len(young) > 50 and young["chd"].mean() < 0.06
+
+
+def test_four_times_the_points_leave_a_quarter_of_the_variance_at_the_end(readouts):
+    few, many = (readouts(scenes.pointwise_variance(points=P)).values() for P in (50, 200))
+    assert [float(b) / float(a) for a, b in zip(few, many)] == pytest.approx([0.25] * 4, abs=0.06)
