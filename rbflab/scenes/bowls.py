@@ -1,8 +1,10 @@
 """The error surface of the weights is a bowl, and its shape sets the speed of descent."""
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.transforms import offset_copy
 
 from rbflab.checking import Array
 from rbflab.display import style
@@ -29,8 +31,8 @@ FLOOR = 1e-10  # the lowest height that is plotted
 @scene(
     caption="Left: the bowl from above, with the path of descent. Drag the black start. Right: "
     "the height above the minimum after each step. Only the fixed step uses the step size.",
-    alt="Left, a path zigzags across nested ellipses to their center. Right, its height falls "
-    "along a straight line on a logarithmic scale.",
+    alt="Left, nested ellipses, and the path of descent from a black start toward their center. "
+    "Right, the height at each step so far, on a logarithmic scale.",
     controls={
         "step_size": Slider(0.01, 0.6, 0.4, step=0.005),
         "method": Choice(["fixed step", "line search", "conjugate gradient"]),
@@ -81,8 +83,8 @@ def paraboloid_descent(figure: Figure) -> Draw:
 @scene(
     caption="One bowl in four systems of coordinates. The arrows point straight downhill, at right "
     "angles to the level curves. κ is the ratio of the two eigenvalues of C.",
-    alt="Left, a bowl in three dimensions with a single lowest point. Right, its level curves, "
-    "which are nested ellipses, and downhill arrows that mostly miss their center.",
+    alt="Left, a bowl in three dimensions with a single lowest point. Right, its nested level "
+    "curves, and arrows that point downhill at right angles to them.",
     controls={
         "coordinates": Choice(["original", "rotated", "centered", "rescaled"], "centered"),
         "kappa": Slider(1.0, 50.0, 4.0, step=0.5, label="κ of C"),
@@ -106,6 +108,18 @@ def learning_surface(figure: Figure) -> Draw:
         ax.set(xlim=span, ylim=span, xticks=ticks, yticks=ticks)
     plane.axhline(0, **style.GUIDE)
     plane.axvline(0, **style.GUIDE)
+    # New axis labels would redraw the whole background, so blank ones keep room for plain text.
+    plane.set(xlabel=" ", ylabel=" ")
+    em = rcParams["font.size"] / 72
+    label_places = [
+        (index, point, offset_copy(ax.transAxes, figure, em * right, em * up))
+        for index, ax, point, right, up in [
+            (1, relief, (0.1, 0.2), -1.8, -1.4),
+            (2, relief, (0.65, 0.1), 0.5, -2.0),
+            (1, plane, (0.5, 0), 0, -2.4),
+            (2, plane, (0, 0.5), -2.8, 0),
+        ]
+    ]
     V = np.array([[0.8, -0.6], [0.6, 0.8]])  # the eigenvectors, in the original coordinates
     bottom = np.array([0.7, -0.5])
 
@@ -118,8 +132,9 @@ def learning_surface(figure: Figure) -> Draw:
             "rescaled": (np.eye(2), np.zeros(2), "u"),
         }[coordinates]
         b = C @ minimum
-        for ax in (relief, plane):
-            ax.set(xlabel=f"${letter}_1$", ylabel=f"${letter}_2$")
+        for index, point, shifted in label_places:
+            label = f"${letter}_{index}$"
+            figure.text(*point, label, transform=shifted, ha="center", va="center", in_layout=False)
 
         levels = np.linspace(0, 2, 13) ** 2 / 2
         rings = level_curves(C, b, levels)

@@ -1,6 +1,6 @@
 """Least squares: a projection, a way to overfit, and a test of floating point."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -20,8 +20,8 @@ from rbflab.weights.gram_schmidt import gram_schmidt
 @scene(
     caption="One fit, seen twice. Left: three targets make one vector f, and all that the model "
     "can produce is a plane. Right: the same three targets, the model's line and its misses.",
-    alt="Left, a vector f rises out of a plane, and the residual drops from its tip to meet the "
-    "plane at a right angle. Right, a line passes between three points.",
+    alt="Left, a vector f rises out of a plane, and the residual joins its tip to the fit, which "
+    "lies in the plane. Right, a line and its misses at three points.",
     controls={
         "bias": Slider(0.0, 2.0, 1.0, step=0.05, label="bias w₀"),
         "weight": Slider(0.0, 1.5, 1.0, step=0.05, label="weight w₁"),
@@ -35,7 +35,6 @@ from rbflab.weights.gram_schmidt import gram_schmidt
 def projection(figure: Figure) -> Draw:
     x, f = np.array([0.0, 1.0, 2.0]), np.array([2.0, 0.0, 4.0])
     Phi = design_matrix(x, [0.0], kernel="linear")
-    foot = Phi @ least_squares(Phi, f)
     # Two axes in the plane and one out of it, and how each of them runs across the page.
     frame = gram_schmidt(np.column_stack([Phi, f]))[0]
     slant = np.array([[1.0, 0.0], [0.45, 0.62], [0.0, 1.25]])
@@ -61,9 +60,7 @@ def projection(figure: Figure) -> Draw:
         arrow(column, style.ORANGE, lw=1.5)
         label(name, column, offset)
     space.text(5.7, -0.45, "range of Φ", ha="right", zorder=1)
-    space.plot(*np.transpose([f @ page, foot @ page]), **style.GUIDE)
     square = 0.28 * np.array([[0, 0, 1], [1, 0, 1], [1, 0, 0], [0, 0, 0]]) @ slant
-    space.plot(*(foot @ page + square).T, color=style.GRAY, linewidth=1)
 
     line.set(title="the same fit, point by point", xlabel="$x$", xticks=x)
     line.set(xlim=(-0.3, 2.3), ylim=(-0.6, 5.6))
@@ -78,6 +75,8 @@ def projection(figure: Figure) -> Draw:
         label("Φw", fit, (0.3, -0.27))
         space.plot(*np.transpose([f @ page, fit @ page]), **style.ERROR)
         label("e", (f + fit) / 2, (0.3, 0.1))
+        if np.allclose(Phi.T @ e, 0):
+            space.plot(*(fit @ page + square).T, color=style.GRAY, linewidth=1)
         line.plot(x, fit, **style.FIT)
         line.plot([x, x], [f, fit], **style.ERROR)
         return {
@@ -92,8 +91,8 @@ def projection(figure: Figure) -> Draw:
 @scene(
     caption="Evenly spaced Gaussians are fitted to the 30 black points. The 100 hollow points come "
     "from the same noisy source, but the fit never sees them.",
-    alt="Left, a fit with many centers swings between noisy points. Right, the training error "
-    "keeps falling as centers are added, while the held-out error falls and then soars.",
+    alt="Left, a curve fitted to noisy points. Right, the training error falls as centers are "
+    "added, while the held-out error falls and then soars.",
     controls={"centers": Slider(2, 29, 24), "radius": Slider(0.02, 0.2, 0.12, step=0.01)},
     presets={
         "too few": {"centers": 4},
@@ -121,10 +120,7 @@ def least_squares_fit(figure: Figure) -> Draw:
     errors.set(title="root-mean-square error", xlabel="centers", xlim=(1, 30), ylim=(0, 1.2))
     errors.axhline(noise, **style.GUIDE)
     errors.text(1.5, noise - 0.02, "noise", va="top", color=style.GRAY, zorder=1)
-    looks = {
-        "training error": style.TRAINING_ERROR,
-        "held-out error": style.ERROR,
-    }
+    looks = {"training error": style.TRAINING_ERROR, "held-out error": style.ERROR}
     style.legend(figure, {"truth": style.TRUTH, "fit": style.FIT, "center": style.CENTERS} | looks)
 
     def basis(at: Array, centers: int, radius: float) -> Array:
@@ -212,7 +208,7 @@ def _planted_matrix(radius: float) -> Array:
     return design_matrix(np.linspace(0, 1, 100), np.linspace(0, 1, 12), radius=radius)
 
 
-@cache
+@lru_cache(512)
 def _weight_error(radius: float, solver: str) -> float:
     """The relative error over several planted solutions, or NaN if the solver fails."""
     Phi = _planted_matrix(radius)

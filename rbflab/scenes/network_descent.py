@@ -27,8 +27,8 @@ BEST = style.like(style.FIT, color=style.PALE, linewidth=7, zorder=1.6)
 @scene(
     caption="Ten Gaussians and a bias learn the motorcycle data from zero weights. Left: the fits "
     "so far. Right: how much of the starting height each method has yet to lose.",
-    alt="Left, conjugate gradient has reached the least-squares curve while steepest descent is "
-    "still too shallow. Right, the first plunges after a dozen steps and the second creeps.",
+    alt="Left, the crash data, the least-squares curve, and the fits of both methods. Right, "
+    "conjugate gradient plunges after a dozen steps, long before steepest descent.",
     controls={
         "radius": Slider(2.0, 12.0, 8.0, step=0.5, label="radius (ms)"),
         "iteration": Choice(STOPS, 20, slider=True, play=True),

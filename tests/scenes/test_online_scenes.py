@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from rbflab import data, design_matrix, rls, scenes
-from rbflab.scenes.online_learning import FORGETTING, tracking
+from rbflab.scenes.online_learning import FORGETTING
+from rbflab.scenes.wave_stream import GRID, Stream, features, learn
 
 LMS, RLS = "LMS, mean of last 500", "RLS, mean of last 500"
 
@@ -14,6 +15,14 @@ def test_lms_jitters_at_the_predicted_level(readouts, step_size):
     shown = readouts(scenes.lms_learning(step_size=step_size))
     level = float(shown["predicted jitter"])
     assert float(shown["mean of last 500"]) == pytest.approx(level, rel=0.2)
+
+
+@pytest.mark.parametrize(("rule", "setting"), [("LMS", 0.2), ("RLS", 0.98)])
+def test_the_excess_error_is_the_mean_squared_gap_from_the_moving_wave(rule, setting):
+    stream = Stream(drift=0.5, reach=0.8)
+    run = learn(stream, rule, setting)
+    gaps = run.weights @ features(GRID).T - stream.target(GRID, np.arange(2001)[:, None])
+    assert run.excess == pytest.approx(np.mean(gaps**2, axis=1))
 
 
 def test_a_timid_step_is_still_behind(readouts):
@@ -35,7 +44,9 @@ def test_without_forgetting_rls_loses_a_moving_target(readouts):
 
 @pytest.mark.parametrize(("drift", "best"), [(0.0, 1.0), (0.5, 0.97), (2.0, 0.95)])
 def test_faster_drift_wants_a_shorter_memory(drift, best):
-    lately = {gamma: tracking("RLS", gamma, drift, 1)[3][-500:].mean() for gamma in FORGETTING}
+    lately = {
+        gamma: learn(Stream(drift), "RLS", gamma).excess[-500:].mean() for gamma in FORGETTING
+    }
     assert min(lately, key=lately.get) == best
 
 

@@ -2,8 +2,9 @@
 
 import pytest
 
-from rbflab import gradient_training, scenes
-from rbflab.scenes.centers_and_radii import ALPHAS, descent, placed, three_bumps
+from rbflab import gradient_training, nearest_neighbor_radii, scenes
+from rbflab.scenes.center_training import descent, three_bumps
+from rbflab.scenes.centers_and_radii import ALPHAS, placed
 
 
 def test_twins_spoil_the_fit(readouts):
@@ -12,11 +13,19 @@ def test_twins_spoil_the_fit(readouts):
         float(readouts(scenes.neighbor_radii(preset))["RMS error"]) for preset in presets
     )
     assert twins > shared > wide and twins > 20 * even
+    assert [twins, shared, wide, even] == pytest.approx([0.3, 0.21, 0.03, 0.01], abs=0.006)
 
 
 def test_random_centers_beat_the_lattice_on_clumps():
     best = [placed(36, method, 0)[1]["shared"][:, 1].min() for method in ("random", "lattice")]
     assert best == pytest.approx([0.18, 0.25], abs=0.005)
+
+
+@pytest.mark.parametrize("count", scenes.center_placement.controls["centers"].options)
+def test_the_two_rules_agree_on_every_lattice(count):
+    centers = placed(count, "lattice", 0)[0]
+    shared = nearest_neighbor_radii(centers, shared=True)
+    assert nearest_neighbor_radii(centers) == pytest.approx(shared)
 
 
 @pytest.mark.parametrize("seed", range(10))
