@@ -153,8 +153,8 @@ def _race_from_the_corner(cure: str, step_size: float) -> tuple[Array, Array]:
 @scene(
     caption="Three centers start in a corner, far from three clusters. A leak lets the losers "
     "take 2% of the winner's step size; reseeding moves a dead center onto the data after a pass.",
-    alt="Left, three clusters of points. One center has reached a cluster, one is caught between "
-    "the other two, and one has never moved. Right, the distortion levels off far too high.",
+    alt="Left, three clusters of points, and three centers that start in a far corner. Right, the "
+    "distortion so far, and a dotted line at the level of one center on each cluster.",
     controls={
         "cure": Choice(["none", "leak", "reseed"]),
         "step_size": Slider(0.02, 0.9, 0.1, step=0.02, label="step size ε"),

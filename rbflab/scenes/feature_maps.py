@@ -20,7 +20,7 @@ STEPS, EVERY = 3000, 20
 CHAIN, GRID = (49,), (7, 7)
 
 
-@lru_cache
+@lru_cache(maxsize=3)
 def _patterns(region: str) -> Array:
     """600 points, uniform over the region."""
     X = np.random.default_rng(0).random((2000, 2))
@@ -47,8 +47,8 @@ def _unfolding_path(region: str, shape: tuple[int, ...], radius: float) -> Array
 @scene(
     caption="49 centers learn the same points as a chain and as a grid; lines join neighboring "
     "indices. The slider sets the grid's first radius. The chain's is seven times as wide.",
-    alt="Left, a chain of centers winds through a square of points without crossing itself. Right, "
-    "a seven by seven grid of centers lies flat over the same square.",
+    alt="Left, a chain of centers curves through a square of points without crossing itself. "
+    "Right, a seven by seven grid of centers lies flat in the same square.",
     controls={
         "region": Choice(["square", "triangle", "ring"]),
         "radius": Slider(0.05, 6.0, 3.0, step=0.05),
@@ -80,7 +80,7 @@ def sofm_unfolding(figure: Figure) -> Draw:
             net = centers.reshape(*shape, 2)
             threads = [net] if shape == CHAIN else [*net, *net.swapaxes(0, 1)]
             ax.plot(*X.T, **cloud)
-            ax.add_collection(LineCollection(threads, **link))
+            ax.add_collection(LineCollection(threads, **link), autolim=False)
             ax.plot(*centers.T, **center)
             errors.append(distortion(X, centers))
             tears.append(topographic_error(X, centers, shape))
@@ -104,8 +104,8 @@ MEASUREMENTS = {
 @scene(
     caption="Each cell is one center of a map trained on four measurements, without the species. "
     "Left: each bird in its winner's cell. Right: one measurement of each center.",
-    alt="Left, a grid of cells in which the three species of penguin occupy three separate areas. "
-    "Right, the same grid shaded by body mass, which changes smoothly across it.",
+    alt="Left, a six by nine grid of cells, nearly all holding penguins of a single species. "
+    "Right, the same grid, with each cell shaded by the body mass of its center.",
     controls={
         "measurement": Choice(list(MEASUREMENTS)),
         "radius": Slider(0.1, 12.0, 4.0, step=0.1, label="first radius"),

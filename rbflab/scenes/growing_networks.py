@@ -1,8 +1,8 @@
 """Networks that grow: orthogonal least squares on a batch, resource allocation on a stream."""
 
-from copy import deepcopy
 from functools import lru_cache
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -15,7 +15,7 @@ from rbflab.display.scene import scene
 from rbflab.display.stage import Draw, Readouts
 from rbflab.distances import rms
 from rbflab.models.allocating import ResourceAllocatingNetwork
-from rbflab.models.orthogonal import OrthogonalLeastSquares, forward_selection
+from rbflab.models.orthogonal import OrthogonalLeastSquares, Step, forward_selection
 from rbflab.weights.direct import least_squares
 
 MOST_CENTERS = 40
@@ -31,8 +31,8 @@ def ripple(x: Array) -> Array:
 @scene(
     caption="Each step takes the candidate with the largest error-reduction ratio. The lower "
     "panel shows what every candidate offers for the next step. The noise has a spread of 0.1.",
-    alt="Noisy points on an arch with a burst of ripples; the chosen centers crowd under the "
-    "ripples. Beside it, the training error keeps falling while the test error turns up again.",
+    alt="Noisy points on an arch with a burst of ripples, the fit so far, and a bar for what each "
+    "candidate offers. Beside them, the training error keeps falling but the test error turns up.",
     controls={
         "centers": Slider(0, MOST_CENTERS, 8, play=True),
         "radius": Slider(0.03, 0.12, 0.06, step=0.01),
@@ -67,8 +67,9 @@ def ols_selection(figure: Figure) -> Draw:
     entries |= {"next pick": NEWEST, "training error": training, "test error": test}
     style.legend(figure, entries)
 
-    @lru_cache
-    def grown(radius: float) -> tuple[list, Array, Array]:
+    @lru_cache(maxsize=16)
+    def grown(radius: float) -> tuple[list[Step], Array, Array]:
+        """The choices, and at every size the fitted curve and its two errors."""
         candidates = design_matrix(x, x, radius=radius, bias=False)
         steps = list(islice(forward_selection(candidates, f[:, None]), MOST_CENTERS + 1))
         chosen = x[[step.column for step in steps]]
@@ -76,11 +77,8 @@ def ols_selection(figure: Figure) -> Draw:
         sizes = range(1, min(len(steps), MOST_CENTERS) + 2)
         curves = np.array([Phi_line[:, :k] @ least_squares(Phi[:, :k], f) for k in sizes])
         residuals = [f - f.mean(), *(step.residual for step in steps)]
-        return (
-            steps,
-            curves,
-            np.array([[*map(rms, e)] for e in zip(residuals, curves - unseen)]),
-        )
+        levels = [(rms(seen), rms(new)) for seen, new in zip(residuals, curves - unseen)]
+        return steps, curves, np.array(levels)
 
     def draw(centers: int, radius: float) -> Readouts:
         steps, curves, levels = grown(radius)
@@ -110,8 +108,8 @@ def ols_selection(figure: Figure) -> Draw:
 @scene(
     caption="The target is the sum of two Gaussians of radius 1, and both are among the "
     "candidates. The numbers give the order in which centers are picked.",
-    alt="Two Gaussians merge into one broad hump. The first center is placed between them, so "
-    "two greedy centers miss a target that two other centers would fit exactly.",
+    alt="A target that is the sum of two equal Gaussians, and the greedy fit to it. Numbered "
+    "diamonds under the curves show where the first and the second center were placed.",
     controls={"centers": Slider(1, 5, 2), "separation": Slider(0.4, 4.0, 1.4, step=0.2)},
     presets={"far apart": {"separation": 4.0}, "third center": {"centers": 3}},
     size=(9, 3.6),
@@ -143,11 +141,21 @@ def greedy_trap(figure: Figure) -> Draw:
     return draw
 
 
+class _Snapshot(NamedTuple):
+    """A growing network at one moment."""
+
+    curve: Array
+    centers: Array
+    radii: Array
+    born: Array
+    resolution: float
+
+
 @scene(
     caption="Patterns arrive one at a time, with noise of spread 0.03. Each bar is a unit, one "
     "radius to either side of its center, at the height of the pattern count at its birth.",
-    alt="A fit to an arch with ripples. Early units are wide; later ones are narrow and gather "
-    "under the ripples. The number of units levels off while the error keeps falling.",
+    alt="A fit to an arch with ripples, above a bar for each unit; the earliest are the widest. "
+    "Beside them, the error and the number of units against the patterns seen so far.",
     controls={
         "threshold": Slider(0.02, 0.6, 0.2, step=0.02),
         "iteration": Choice(STOPS, STOPS[-1], slider=True, play=True, label="patterns seen"),
@@ -179,39 +187,44 @@ def resource_allocation(figure: Figure) -> Draw:
     errors.set_yticks([0.03, 0.1, 0.3, 1], ["0.03", "0.1", "0.3", "1"])
     births.set_yticks([1, 10, 100, 1000], ["1", "10", "100", "1000"])
     sizes.set(ylim=(0, 50), xlabel="patterns seen", ylabel="units")
-    fit.plot(line, ripple(line), **style.TRUTH)
+    truth = ripple(line)
+    fit.plot(line, truth, **style.TRUTH)
     unit = style.like(style.CENTERS, markersize=5)
     entries = {"truth": style.TRUTH, "fit": style.FIT, "latest 100 patterns": style.CLOUD}
     style.legend(figure, entries | {"units": unit})
 
     @lru_cache(maxsize=32)
-    def grown(threshold: float, step_size: float, order: str) -> tuple[list, Array]:
+    def grown(threshold: float, step_size: float, order: str) -> tuple[list[_Snapshot], Array]:
         model = ResourceAllocatingNetwork(
             threshold, resolution=(0.3, 0.02), decay=0.99, step_size=step_size, scale=False
         )
-        batches = np.split(streams[order], STOPS[:-1])
-        models = [deepcopy(model.partial_fit(x[rows], f[rows])) for rows in batches]
-        return models, np.array([rms(model.predict(line) - ripple(line)) for model in models])
+        snapshots = []
+        for rows in np.split(streams[order], STOPS[:-1]):
+            curve = model.partial_fit(x[rows], f[rows]).predict(line)
+            units = model.centers_[:, 0].copy(), model.radius_.copy(), model.born_.copy()
+            snapshots.append(_Snapshot(curve, *units, model.resolution_))
+        return snapshots, np.array([rms(snapshot.curve - truth) for snapshot in snapshots])
 
     def draw(threshold: float, iteration: int, step_size: float, order: str) -> Readouts:
-        models, levels = grown(threshold, step_size, order)
+        snapshots, levels = grown(threshold, step_size, order)
         now = STOPS.index(iteration)
-        model, latest = models[now], streams[order][:iteration][-100:]
-        c, r = model.centers_[:, 0], model.radius_
+        curve, c, r, born, resolution = snapshots[now]
+        latest = streams[order][:iteration][-100:]
         fit.plot(x[latest], f[latest], **style.CLOUD)
-        fit.plot(line, model.predict(line), **style.FIT)
-        births.hlines(model.born_, c - r, c + r, color=style.ORANGE, linewidth=1.5)
-        births.plot(c, model.born_, **unit)
+        fit.plot(line, curve, **style.FIT)
+        bars = np.column_stack([c - r, c + r, np.full_like(c, np.nan)])  # one line, with breaks
+        births.plot(bars.ravel(), born.repeat(3), **style.like(style.BASIS, linewidth=1.5))
+        births.plot(c, born, **unit)
         errors.plot(STOPS[: now + 1], levels[: now + 1], **style.like(style.ERROR, linestyle="-"))
         sizes.step(
-            [0, *model.born_, iteration],
+            [0, *born, iteration],
             [*range(len(c) + 1), len(c)],
             where="post",
             **style.like(style.BASIS, linewidth=2),
         )
         return {
             "units": str(len(c)),
-            "resolution δ": f"{model.resolution_:.3f}",
+            "resolution δ": f"{resolution:.3f}",
             "RMS error against the truth": f"{levels[now]:.3f}",
         }
 

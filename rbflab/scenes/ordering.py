@@ -60,23 +60,24 @@ def _ordering_path(schedule: str, radius: float, step_size: float) -> Array:
         "collapse": {"radius": 5.0, "schedule": "both fixed"},
         "linear schedules": {"radius": 5.0, "step_size": 0.9, "schedule": "both fall linearly"},
     },
-    size=(9, 3.8),
+    size=(9, 4.1),
 )
 def sofm_ordering(figure: Figure) -> Draw:
     chain, history = figure.subplots(1, 2, sharey=True)
     chain.set(xlabel="index of the center", ylabel="position of the center", xticks=range(10))
-    chain.set(xlim=(-0.4, 9.4), ylim=(-0.03, 1.16), yticks=np.linspace(0, 1, 6))
+    chain.set(xlim=(-0.4, 9.4), ylim=(-0.03, 1.03), yticks=np.linspace(0, 1, 6))
     history.set_xscale("function", functions=(lambda t: np.sqrt(np.abs(t)), np.square))
     history.set(xlabel="iteration (square-root scale)", xlim=(0, STEPS))
     history.set_xticks([0, 20, 100, 300, 1000, 2000])
-    key = "level lines: the patterns; darker: higher index"
-    history.text(
-        0.5, 0.985, key, transform=history.transAxes, ha="center", va="top", size="small", zorder=1
-    )
+    chain.set_title("the chain")
+    history.set_title("each center's path (darker: higher index)")
+    level: style.Look = dict(color=style.PALE, linewidth=1, zorder=1)
     for ax in (chain, history):
         for value in VALUES:
-            ax.axhline(value, color=style.PALE, linewidth=1, zorder=1)
+            ax.axhline(value, **level)
     now_look = style.like(style.CENTERS, linestyle="-", linewidth=1.6)
+    snapshots = {f"after {t}": look for t, look in SNAPSHOTS.items() if t}
+    style.legend(figure, {"pattern": level, "start": SNAPSHOTS[0], "now": now_look} | snapshots)
     times = np.r_[0:20, 20:200:10, 200 : STEPS + 1 : 20]
     shades = style.MAGNITUDE(np.linspace(0.2, 1, 10))
 
@@ -85,13 +86,12 @@ def sofm_ordering(figure: Figure) -> Draw:
         now = path[iteration]
         shown = [t for t in SNAPSHOTS if t <= iteration] if show == "snapshots" else [0]
         for t in shown:
-            chain.plot(path[t], **SNAPSHOTS[t], label=str(t or "start"))
+            chain.plot(path[t], **SNAPSHOTS[t])
         if show != "snapshots" or iteration not in shown:
-            chain.plot(now, **now_look, label="now")
-        chain.legend(loc="upper center", ncols=4, borderaxespad=0, columnspacing=1)
+            chain.plot(now, **now_look)
         past = np.r_[times[times < iteration], iteration]
         lines = [np.column_stack([past, center]) for center in path[past].T]
-        history.add_collection(LineCollection(lines, colors=shades, linewidths=1.3))
+        history.add_collection(LineCollection(lines, colors=shades, linewidths=1.3), autolim=False)
 
         r = _schedules(schedule, radius, step_size)[0]
         folds = (np.diff(np.sign(np.diff(now))) != 0).sum()
@@ -108,8 +108,8 @@ def sofm_ordering(figure: Figure) -> Draw:
 @scene(
     caption="Inhibition bends the neighborhood below zero; at 1 it is the Mexican hat. A center "
     "with a negative h is pushed away from the pattern. The ten patterns lie between 0 and 1.",
-    alt="Left, a neighborhood function with a central peak and a negative dip on each side. Right, "
-    "the spread of the centers grows exponentially, far beyond the spread of the data.",
+    alt="Left, a neighborhood function with a central peak, which inhibition bends below zero on "
+    "each side. Right, the spread of the centers at each iteration, against that of the data.",
     controls={
         "inhibition": Slider(0.0, 1.0, 1.0, step=0.05),
         "radius": Slider(0.5, 3.0, 1.5, step=0.1),

@@ -1,7 +1,9 @@
 """Voronoi regions: how centers divide the plane, and how the LBG algorithm moves them."""
 
+from functools import lru_cache
+
 import numpy as np
-from matplotlib.collections import LineCollection
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 from scipy.spatial import Voronoi
@@ -22,6 +24,7 @@ from rbflab.scenes.competition import BEFORE, TRAIL
 BORDER: style.Look = dict(color=style.BLUE, linewidth=1.6, zorder=2.5)
 SQUARE = (-0.03, 1.03)
 FIELD = (-2.6, 2.6)
+MOST_CENTERS = 40
 
 
 def _tile(centers: Array, walls: tuple[float, float]) -> tuple[Array, Indices, Array]:
@@ -38,6 +41,12 @@ def _tile(centers: Array, walls: tuple[float, float]) -> tuple[Array, Indices, A
     return borders[long], kept[diagram.ridge_points[real][long]], region
 
 
+def _draw_segments(ax: Axes, segments: Array, look: style.Look) -> None:
+    """Segments (k, 2, 2) as one line with breaks, which is faster than a collection."""
+    breaks = np.full((len(segments), 1, 2), np.nan)
+    ax.plot(*np.hstack([segments, breaks]).reshape(-1, 2).T, **look, solid_capstyle="butt")
+
+
 def _bisectors(center: Array, rivals: Array) -> Array:
     """A long piece of the line halfway between `center` and each rival; shape (k, 2, 2)."""
     along = (rivals - center) @ np.array([[0, 1], [-1, 0]])
@@ -46,12 +55,13 @@ def _bisectors(center: Array, rivals: Array) -> Array:
     return np.stack([middle - along, middle + along], axis=1)
 
 
-def _scattered(centers: int) -> Array:
+@lru_cache(maxsize=1)
+def _scattered() -> Array:
     """The first center near the middle, and the others strewn around it."""
     cloud = np.random.default_rng(5).uniform(0.04, 0.96, (400, 2))
-    points = spread_centers(cloud, 40)
+    points = spread_centers(cloud, MOST_CENTERS)
     first = nearest_center(np.array([[0.5, 0.5]]), points[:8])[0]
-    return np.vstack([points[first], np.delete(points, first, axis=0)])[:centers]
+    return np.vstack([points[first], np.delete(points, first, axis=0)])
 
 
 def _middle_first(points: Array) -> Array:
@@ -69,8 +79,8 @@ _HONEYCOMB = 0.5 + 0.36 * np.vstack([[0, 0], np.column_stack([np.cos(_SIXTHS), n
     alt="Left, a square tiled by polygons with one center in each. Right, one of those polygons "
     "with the straight lines that bound it, and other lines that miss it.",
     controls={
-        "centers": Slider(2, 40, 10),
-        "positions": Points(_scattered, x=(0, 1), y=(0, 1)),
+        "centers": Slider(2, MOST_CENTERS, 10),
+        "positions": Points(lambda centers: _scattered()[:centers], x=(0, 1), y=(0, 1)),
     },
     presets={
         "2 centers": {"centers": 2, "positions": [[0.35, 0.4], [0.7, 0.6]]},
@@ -96,7 +106,7 @@ def voronoi(figure: Figure) -> Draw:
 
     def draw(centers: int, positions: Array) -> Readouts:
         borders, pairs, region = _tile(positions, SQUARE)
-        tiles.add_collection(LineCollection(list(borders), **BORDER))
+        _draw_segments(tiles, borders, BORDER)
         tiles.plot(*positions.T, **style.like(style.CENTERS, markersize=7))
         for ax in (tiles, cuts):
             ax.add_artist(Polygon(region, **shade))
@@ -104,8 +114,8 @@ def voronoi(figure: Figure) -> Draw:
         own, rivals = positions[0], positions[1:]
         touches = np.isin(np.arange(1, centers), pairs[(pairs == 0).any(axis=1)])
         lines = _bisectors(own, rivals)
-        cuts.add_collection(LineCollection(list(lines[~touches]), **style.GUIDE))
-        cuts.add_collection(LineCollection(list(lines[touches]), **BORDER))
+        _draw_segments(cuts, lines[~touches], style.GUIDE)
+        _draw_segments(cuts, lines[touches], BORDER)
         cuts.plot(*rivals[touches].T, **BEFORE)
         cuts.plot(*rivals[~touches].T, **far)
         cuts.plot(*own, **style.CENTERS)
@@ -124,9 +134,9 @@ POOR_STARTS = [[-1.5, 1.5], [1.5, -1.5], [-1.0, 2.0], [1.9, -0.4], [-0.2, -2.0],
 
 @scene(
     caption="Eruptions of Old Faithful, in standard deviations from the mean. Each iteration moves "
-    "every center to the cross: the mean of the patterns in its region. Drag the hollow starts.",
-    alt="Left, two clusters of eruptions, a straight border, and two centers on their way to the "
-    "clusters. Right, the distortion falls with each iteration and levels off.",
+    "every center to the cross: the mean of the patterns in its region. Drag the starts.",
+    alt="Left, two clusters of eruptions, and two centers that start on the other diagonal, with "
+    "a straight border between them. Right, the distortion at each iteration so far.",
     controls={
         "centers": Slider(2, len(POOR_STARTS), 2),
         "start": Points(lambda centers: POOR_STARTS[:centers], x=(-2.4, 2.4), y=(-2.4, 2.4)),
@@ -159,7 +169,7 @@ def lbg_steps(figure: Figure) -> Draw:
     curve.set(xlim=(-0.5, STEPS + 0.5), ylim=(0.08, 16), xticks=range(0, STEPS + 1, 5))
     curve.set_yticks([0.1, 0.3, 1, 3, 10], ["0.1", "0.3", "1", "3", "10"])
     mean = dict(
-        color=style.RED, marker="X", markersize=10, mec="white", linestyle="none", zorder=4.8
+        color=style.INK, marker="X", markersize=11, mec="white", linestyle="none", zorder=4.8
     )
     looks = {"start": BEFORE, "center": style.CENTERS, "its next place": mean}
     style.legend(figure, looks | {"border": BORDER})
@@ -169,7 +179,7 @@ def lbg_steps(figure: Figure) -> Draw:
         assert run.path is not None
         path = run.path[np.minimum(np.arange(iteration + 2), run.iterations)]
         so_far, now, upcoming = path[:-1], path[-2], path[-1]
-        plane.add_collection(LineCollection(list(_tile(now, FIELD)[0]), **BORDER))
+        _draw_segments(plane, _tile(now, FIELD)[0], BORDER)
         plane.plot(*so_far.transpose(2, 0, 1), **TRAIL)
         plane.plot(*start.T, **BEFORE)
         plane.plot(*upcoming[(upcoming != now).any(axis=1)].T, **mean)
