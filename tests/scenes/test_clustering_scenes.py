@@ -96,6 +96,7 @@ def test_the_penguin_map_trades_distortion_for_order(readouts):
         for preset in ["no neighbors", None, "stiff"]
     )
     assert loose[0] == usual[0] == 336
+    assert (loose[1], usual[1]) == (0.15, 0.30)
     assert loose[1] < usual[1] < stiff[1] and usual[2] < 5 and loose[2] > 50
     mass = data.penguins().groupby("species")["body_mass_g"].mean()
     assert mass["Adelie"] == pytest.approx(mass["Chinstrap"], rel=0.02)

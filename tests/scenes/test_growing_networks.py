@@ -1,8 +1,23 @@
 """The numbers that lesson 10 states, as its scenes report them."""
 
+import numpy as np
 import pytest
 
-from rbflab import scenes
+from rbflab import design_matrix, scenes
+from rbflab.models.orthogonal import forward_selection
+from rbflab.scenes.growing_networks import ripple
+
+
+def test_the_first_pick_leaves_its_neighbors_nothing_to_offer():
+    rng = np.random.default_rng(1)
+    x = np.sort(rng.random(80))
+    f = ripple(x) + 0.1 * rng.normal(size=80)
+    steps = forward_selection(design_matrix(x, x, radius=0.06, bias=False), f[:, None])
+    first, second = next(steps), next(steps)
+    best = np.argsort(first.offers)[-7:]
+    assert x[best] == pytest.approx(0.5, abs=0.04)
+    assert second.offers[best].max() < 0.05 * second.ratio
+    assert x[second.column] == pytest.approx(0.7, abs=0.03)
 
 
 def test_training_error_reaches_the_noise_at_ten_centers_and_then_overfits(readouts):
