@@ -1,20 +1,17 @@
-"""One function on every pattern: the fit, the price of a wide radius, and real ground."""
+"""One function on every pattern: the fit, and the price of a wide radius."""
 
 from functools import lru_cache
+from itertools import takewhile
 
 import numpy as np
-from matplotlib.cm import ScalarMappable
-from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from numpy.linalg import LinAlgError
 
-from rbflab import data as tables
 from rbflab.basis.design import design_matrix
 from rbflab.basis.kernels import KERNELS
 from rbflab.checking import Array
 from rbflab.display import style
 from rbflab.display.controls import Choice, Points, Slider
-from rbflab.display.plots import plane_grid
 from rbflab.display.scene import scene
 from rbflab.display.stage import Draw, Readouts
 from rbflab.distances import rms
@@ -23,13 +20,14 @@ from rbflab.models.interpolant import Interpolant
 TAILS = {"none": -1, "constant": 0, "linear": 1}
 SEVEN = [[0.5, 0.6], [1.6, 1.3], [2.5, 0.7], [3.4, 1.0], [5.4, 1.6], [6.3, 0.4], [7.4, 0.9]]
 CLOSE_PAIR = [*SEVEN[:3], [2.6, 1.0], *SEVEN[4:]]
-RADII = np.geomspace(0.01, 10, 61)
+RADII = np.geomspace(0.01, 10, 31)
+FINE = np.linspace(0, 1, 401)
 UNMEASURABLE = 1e15  # a computed condition number beyond this is itself round-off
 
 
 def _condition(x: Array, kernel: str, radius: float) -> float:
     Phi = design_matrix(x, x, kernel=kernel, radius=radius, bias=False)
-    return min(float(np.linalg.cond(Phi)), UNMEASURABLE)
+    return float(np.linalg.cond(Phi))
 
 
 def _condition_text(kappa: float) -> str:
@@ -92,29 +90,32 @@ def _wave_samples(points: int, noise: float) -> tuple[Array, Array]:
 
 def _wave_fit(points: int, noise: float, radius: float) -> tuple[Array, float, float]:
     """The Gaussian interpolant on a fine grid, its true error, and its leave-one-out error."""
-    x = np.linspace(0, 1, 401)
     try:
         model = Interpolant("gaussian", radius=radius, degree=-1).fit(*_wave_samples(points, noise))
     except LinAlgError:
-        return np.full_like(x, np.nan), np.nan, np.nan
-    fit = model.predict(x)
-    return fit, rms(fit - np.sin(6 * x)), rms(model.leave_one_out_errors())
+        return np.full_like(FINE, np.nan), np.nan, np.nan
+    fit = model.predict(FINE)
+    return fit, rms(fit - np.sin(6 * FINE)), rms(model.leave_one_out_errors())
 
 
 @lru_cache(maxsize=64)
-def _sweep(points: int, noise: float) -> Array:
-    """Rows of true error, leave-one-out error and condition number, with a column per radius."""
-    nodes = _wave_samples(points, noise)[0]
-    return np.transpose(
-        [[*_wave_fit(points, noise, r)[1:], _condition(nodes, "gaussian", r)] for r in RADII]
-    )
+def _error_sweep(points: int, noise: float) -> Array:
+    """The true and the leave-one-out error, in a row for each of RADII until the fit fails."""
+    errors = (_wave_fit(points, noise, radius)[1:] for radius in RADII)
+    return np.array(list(takewhile(lambda pair: np.isfinite(pair[0]), errors)))
+
+
+@lru_cache(maxsize=16)
+def _condition_sweep(points: int) -> Array:
+    nodes = _wave_samples(points, 0)[0]
+    return np.array([_condition(nodes, "gaussian", radius) for radius in RADII])
 
 
 @scene(
     caption="Gaussians through samples of sin 6x. The middle and right panels cover every "
     "radius; the upright line marks yours. In the shaded range, round-off leaves no exact fit.",
-    alt="Left, an interpolant of a sine. Middle, its error falls as the radius grows, until the "
-    "fit fails. Right, the condition number climbs steeply over the same radii.",
+    alt="Left, an interpolant of a sine. Middle, its errors against the radius, as far as the "
+    "fit exists. Right, the condition number climbs steeply over the same radii.",
     controls={
         "radius": Slider(0.01, 10.0, 0.04, log=True, step=0.05),
         "points": Slider(6, 30, 12, step=2),
@@ -129,10 +130,9 @@ def _sweep(points: int, noise: float) -> Array:
     size=(9, 3.7),
 )
 def radius_tradeoff(figure: Figure) -> Draw:
-    x = np.linspace(0, 1, 401)
     curve, errors, condition = figure.subplots(1, 3)
     curve.set(title="the interpolant", xlabel="$x$", xlim=(-0.03, 1.03), ylim=(-1.6, 1.6))
-    curve.plot(x, np.sin(6 * x), **style.TRUTH)
+    curve.plot(FINE, np.sin(6 * FINE), **style.TRUTH)
     errors.set(title="root-mean-square error", yscale="log", ylim=(1e-10, 100))
     condition.set(title="condition number of Φ", yscale="log", ylim=(0.5, UNMEASURABLE / 1.5))
     for ax in (errors, condition):
@@ -146,91 +146,21 @@ def radius_tradeoff(figure: Figure) -> Draw:
     def draw(radius: float, points: int, noise: float) -> Readouts:
         nodes, f = _wave_samples(points, noise)
         fit, error, left_out = _wave_fit(points, noise, radius)
-        curve.plot(x, fit, **style.FIT)
+        curve.plot(FINE, fit, **style.FIT)
         curve.plot(nodes, f, **style.DATA)
-        sweep = _sweep(points, noise)
-        errors.plot(RADII, sweep[0], **true)
-        errors.plot(RADII, sweep[1], **estimated)
-        condition.plot(RADII, sweep[2], color=style.INK)
+        sweep = _error_sweep(points, noise)
+        for column, look in zip(sweep.T, [true, estimated]):
+            errors.plot(RADII[: len(sweep)], column, **look)
+        condition.plot(RADII, _condition_sweep(points), color=style.INK)
         for ax in (errors, condition):
             ax.axvline(radius, color=style.BLUE, linewidth=1.2)
-            ax.axvspan(RADII[np.isfinite(sweep[0])].max(), 11, color=style.PALE, zorder=0.5)
+            ax.axvspan(RADII[len(sweep)], 11, color=style.PALE, zorder=0.5)
         if failed := np.isnan(error):
             style.explain(curve, "No exact fit: the functions are too alike.", width=20)
         return {
             "true error": "no fit" if failed else style.small(error, 1e-8),
             "leave-one-out error": "no fit" if failed else style.small(left_out, 1e-8),
             "condition number": _condition_text(_condition(nodes, "gaussian", radius)),
-        }
-
-    return draw
-
-
-@scene(
-    caption="Left: a map drawn from 52 surveyed heights. Middle: a volcano rebuilt from a random "
-    "sample of its 5307 heights. Right: where that is wrong. Radii are chosen by leave-one-out.",
-    alt="Three maps: contours of a valley through scattered survey points; contours of a volcano "
-    "with a crater, rebuilt from samples; and its errors, largest in the gaps between samples.",
-    controls={
-        "kernel": Choice(list(KERNELS), "thin_plate"),
-        "points": Choice([25, 50, 100, 200, 400], 100, slider=True, label="volcano points"),
-    },
-    presets={
-        "25 points": {"points": 25},
-        "400 points": {"points": 400},
-        "Gaussian": {"kernel": "gaussian"},
-        "cones": {"kernel": "linear"},
-    },
-    size=(9, 4.1),
-)
-def terrain(figure: Figure) -> Draw:
-    topo, volcano = tables.topo(), tables.volcano()
-    sites = 50 * topo[["x", "y"]].to_numpy()
-    x1, x2, grid = plane_grid((0, 325), (0, 325), 45)
-    across, along = np.meshgrid(10.0 * np.arange(61), 10.0 * np.arange(87))
-    ground = np.column_stack([across.ravel(), along.ravel()])
-    shuffled = np.random.default_rng(0).permutation(len(ground))
-
-    panels = figure.subplots(2, 3, width_ratios=[1.35, 1, 1], height_ratios=[1, 0.04])
-    survey, rebuilt, wrong = panels[0]
-    survey.set(title="a survey", xlim=(0, 325), ylim=(0, 325), aspect="equal", xlabel="feet")
-    for ax, title in [(rebuilt, "a volcano, rebuilt"), (wrong, "rebuilt − true")]:
-        ax.set(title=title, xlim=(0, 600), ylim=(0, 860), aspect="equal", xlabel="meters")
-    wrong.set_yticks([])
-    dots = style.like(style.DATA, markersize=3, mec="white", mew=0.3)
-    survey.plot(*sites.T, **dots | dict(markersize=4.5))
-    scales = {
-        survey: (np.linspace(660, 980, 17), style.MAGNITUDE, "height (feet)"),
-        rebuilt: (np.linspace(80, 200, 13), style.MAGNITUDE, "height (m)"),
-        wrong: (np.linspace(-15, 15, 16), style.SIGNED, "error (m)"),
-    }
-    for bar, (levels, colors, label) in zip(panels[1], scales.values()):
-        key = ScalarMappable(Normalize(levels[0], levels[-1]), colors)
-        figure.colorbar(key, cax=bar, orientation="horizontal", label=label)
-
-    @lru_cache(maxsize=32)
-    def maps(kernel: str, points: int) -> tuple[Array, float, Array]:
-        valley = Interpolant(kernel, scale=False).fit(sites, topo["z"])
-        sample = shuffled[:points]
-        hill = Interpolant(kernel, scale=False).fit(ground[sample], volcano.ravel()[sample])
-        left_out = rms(valley.leave_one_out_errors())
-        return valley.predict(grid).reshape(x1.shape), left_out, hill.predict(ground)
-
-    def draw(kernel: str, points: int) -> Readouts:
-        valley, left_out, heights = maps(kernel, points)
-        hill = heights.reshape(volcano.shape)
-        layers = [(x1, x2, valley), (across, along, hill), (across, along, hill - volcano)]
-        for (ax, (levels, colors, _)), (u, v, z) in zip(scales.items(), layers):
-            ax.contourf(u, v, z.clip(levels[0] + 1e-6, levels[-1]), levels, cmap=colors)
-            if ax is not wrong:
-                ax.contour(u, v, z, levels, colors="white", linewidths=0.5)
-        for ax in (rebuilt, wrong):
-            ax.plot(*ground[shuffled[:points]].T, **dots)
-        unseen = (hill - volcano).ravel()[shuffled[points:]]
-        return {
-            "survey, leave-one-out error": f"{left_out:.1f} feet",
-            "volcano, error at unseen points": f"{rms(unseen):.1f} m",
-            "volcano, worst error": f"{np.abs(unseen).max():.0f} m",
         }
 
     return draw

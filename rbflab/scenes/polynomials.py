@@ -1,19 +1,15 @@
-"""Polynomials: how they fit, where they swing, and how they multiply with the dimension."""
-
-import math
+"""Polynomials: how they fit, and where they swing."""
 
 import numpy as np
 from matplotlib.figure import Figure
 
-from rbflab.basis.polynomials import monomial_count, polynomial_basis
+from rbflab.basis.polynomials import polynomial_basis
 from rbflab.checking import Array
 from rbflab.display import style
 from rbflab.display.controls import Choice, Points, Slider
 from rbflab.display.scene import scene
 from rbflab.display.stage import Draw, Readouts
 from rbflab.weights.direct import least_squares, pseudoinverse
-
-DIMENSIONS = [1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000]
 
 
 def _wave(x: Array) -> Array:
@@ -27,9 +23,9 @@ def _samples(points: int, noise: float) -> Array:
 
 @scene(
     caption="A polynomial fitted to samples of sin πx. Drag any point. With as many weights as "
-    "points the curve obeys you exactly; watch what that does to its ends.",
-    alt="Noisy samples of one period of a sine, and a polynomial that passes through all of them "
-    "but swings away from the sine near both ends.",
+    "points, the curve passes through every one, even if it must leave the picture to do so.",
+    alt="Noisy samples of one period of a sine, and a fitted polynomial. At a low degree it "
+    "runs between the points; at a high one it hits them all, and swings near both ends.",
     controls={
         "degree": Slider(0, 15, 10),
         "points": Slider(2, 24, 11),
@@ -62,7 +58,7 @@ def polynomial_interpolation(figure: Figure) -> Draw:
         ax.vlines(nodes, f, Phi @ w, **residual)
         ax.plot(nodes, f, **style.DATA)
         if degree + 1 > points:
-            note = "More weights than points: many curves fit. This one has the smallest weights."
+            note = "Many curves fit; this has the smallest weights."
             style.explain(ax, note, height=0.93, width=90)
         return {
             "weights": str(degree + 1),
@@ -117,130 +113,3 @@ def runge(figure: Figure) -> Draw:
         }
 
     return draw
-
-
-def _count(number: float) -> str:
-    return f"{number:,.0f}" if number < 1e12 else f"{number:.1e}"
-
-
-@scene(
-    caption="The number of weights in a polynomial of n inputs, on logarithmic axes. It takes at "
-    "least as many patterns to determine them.",
-    alt="Rising curves of the number of weights against the number of inputs, one for each degree. "
-    "The cubic passes one hundred million weights at a thousand inputs.",
-    controls={
-        "dimension": Choice(DIMENSIONS, 100, slider=True, label="inputs n"),
-        "degree": Slider(1, 6, 3, label="degree d"),
-    },
-    presets={
-        "3 inputs": {"dimension": 3},
-        "1000 inputs": {"dimension": 1000},
-        "degree 6, 20 inputs": {"dimension": 20, "degree": 6},
-    },
-    size=(9, 3.7),
-)
-def curse_of_dimensionality(figure: Figure) -> Draw:
-    n = np.unique(np.geomspace(1, 1000, 60).round().astype(int))
-    counts = {d: [monomial_count(int(k), d) for k in n] for d in range(1, 7)}
-    ax = figure.subplots()
-    ax.set(xscale="log", yscale="log", xlim=(0.9, 1800), ylim=(1, 1e16))
-    ax.set(xlabel="number of inputs, n", ylabel="number of weights")
-    ax.set_xticks([1, 3, 10, 30, 100, 300, 1000], ["1", "3", "10", "30", "100", "300", "1000"])
-    ax.set_yticks([1, 1e3, 1e6, 1e9, 1e12, 1e15])
-    ax.minorticks_off()
-    for d, weights in counts.items():
-        ax.plot(n, weights, color=style.GRAY, linewidth=0.8)
-        ax.text(1100, weights[-1], f"d = {d}", va="center", zorder=1)
-    ax.hlines(1e6, 0.9, 1000, **style.GUIDE)
-    ax.text(1, 1.7e6, "one million", zorder=1)
-
-    def draw(dimension: int, degree: int) -> Readouts:
-        weights = monomial_count(dimension, degree)
-        ax.plot(n, counts[degree], **style.FIT)
-        ax.plot(dimension, weights, **style.like(style.DATA, markersize=9))
-        return {
-            "weights": _count(weights),
-            "rough count, nᵈ/d!": _count(dimension**degree / math.factorial(degree)),
-        }
-
-    return draw
-
-
-@scene(
-    caption="A fixed basis pays for every cell of the grid. An adaptive one pays only for the "
-    "shaded cells, which hold data. Refine the grid and compare how the two counts grow.",
-    alt="Left, points along a curve occupy a thin chain of cells in a square grid. Right, the "
-    "number of all cells grows as a parabola, and the number of occupied cells as a line.",
-    controls={
-        "side": Slider(2, 24, 12, label="cells a side"),
-        "data": Choice(["along a curve", "everywhere"]),
-    },
-    presets={"twice as fine": {"side": 24}, "data everywhere": {"data": "everywhere"}},
-    size=(9, 3.8),
-)
-def occupied_cells(figure: Figure) -> Draw:
-    t, sides = np.linspace(0.02, 0.98, 1500), np.arange(2, 25)
-    clouds = {
-        "along a curve": np.column_stack([t, 0.5 + 0.37 * np.sin(5.5 * t + 0.3)]),
-        "everywhere": np.random.default_rng(0).random((1500, 2)),
-    }
-
-    def occupied(data: str, side: int) -> Array:
-        return np.histogramdd(clouds[data], side, [(0, 1), (0, 1)])[0].T.clip(0, 1)
-
-    counts = {data: [occupied(data, side).sum() for side in sides.tolist()] for data in clouds}
-    plane, growth = figure.subplots(1, 2, width_ratios=[1, 1.3])
-    plane.set(xlim=(0, 1), ylim=(0, 1), xticks=[], yticks=[], aspect="equal")
-    plane.set(xlabel="$x_1$", ylabel="$x_2$")
-    growth.set(xlabel="cells a side", ylabel="cells", xlim=(1, 25), ylim=(0, 600))
-    growth.plot(sides, sides**2, **style.SERIES[1], label="all: a fixed basis")
-    growth.plot([], [], **style.SERIES[0], label="occupied: an adaptive basis")
-    growth.legend(loc="upper left")
-
-    def draw(side: int, data: str) -> Readouts:
-        edges, cells = np.linspace(0, 1, side + 1), occupied(data, side)
-        shading = dict(cmap=style.MAGNITUDE, vmin=0, vmax=4, ec=style.PALE, linewidth=0.5)
-        plane.pcolormesh(edges, edges, cells, **shading)
-        plane.plot(*clouds[data].T, **style.like(style.CLOUD, markersize=1.8, color=style.INK))
-        growth.plot(sides, counts[data], **style.SERIES[0])
-        growth.plot([side, side], [side**2, cells.sum()], **style.DATA)
-        return {"all cells": str(side**2), "occupied cells": f"{cells.sum():.0f}"}
-
-    return draw
-
-
-@scene(
-    caption="Four families of linear mappings. A basis is either global or local, and either "
-    "learned from the data (empirical) or given by a formula (analytical).",
-    alt="A two by two table. Empirical and global: KL, one axis through a cloud. Empirical and "
-    "local: local KL, an axis for each part of it. Analytical and global: DFT, long waves. "
-    "Analytical and local: DWT, short wavelets.",
-    size=(8, 4),
-)
-def linear_mappings(figure: Figure) -> None:
-    panels = figure.subplots(2, 2)
-    names = ["KL: Karhunen–Loève", "LKL: local Karhunen–Loève"]
-    names += ["DFT: discrete Fourier transform", "DWT: discrete wavelet transform"]
-    for ax, name in zip(panels.flat, names):
-        ax.set(xticks=[], yticks=[], xlim=(-1.15, 1.15), ylim=(-0.75, 0.95))
-        ax.spines[:].set_visible(True)
-        ax.text(0.5, 0.95, name, transform=ax.transAxes, ha="center", va="top")
-    for ax, column in zip(panels[0], ["global", "local"]):
-        ax.set_title(column, fontweight="bold")
-    for ax, row in zip(panels[:, 0], ["empirical", "analytical"]):
-        ax.set_ylabel(row, fontweight="bold", fontsize=12)
-
-    x = np.linspace(-1, 1, 300)
-    arc = np.column_stack([x, 0.3 + 0.2 * x - 0.6 * x**2])[::2]
-    cloud = arc + 0.04 * np.random.default_rng(0).normal(size=arc.shape)
-    for ax, parts in zip(panels[0], [1, 3]):
-        ax.plot(*cloud.T, **style.CLOUD)
-        for part in np.array_split(cloud, parts):
-            middle = part.mean(axis=0)
-            axis = np.linalg.svd(part - middle, full_matrices=False)[2][0]
-            reach = 1.6 * np.std(part @ axis) * axis
-            ax.plot(*np.transpose([middle - reach, middle + reach]), **style.FIT)
-    for level, height in enumerate([0.35, -0.08, -0.5]):
-        s = (x - [-0.3, 0.5, -0.6][level]) * 5 * 2**level
-        panels[1, 0].plot(x, height + 0.16 * np.sin(2**level * np.pi * x), **style.FIT)
-        panels[1, 1].plot(x, height + 0.2 * (1 - s**2) * np.exp(-(s**2) / 2), **style.FIT)

@@ -1,6 +1,7 @@
 """What a radial function looks like, and how far it reaches."""
 
 import numpy as np
+from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
@@ -13,6 +14,7 @@ from rbflab.display.plots import plane_grid
 from rbflab.display.scene import scene
 from rbflab.display.stage import Draw, Readouts
 from rbflab.distances import rms
+from rbflab.scenes.contours import contour_bands, contour_lines
 from rbflab.weights.direct import least_squares
 
 GALLERY = {  # kernel: title, formula, vertical range
@@ -63,8 +65,8 @@ def kernel_gallery(figure: Figure) -> Draw:
 @scene(
     caption="Three Gaussians from the same controls. The heavy curve is where φ = 1/e. The "
     "isotropic one uses only the first radius. The numbers give φ at the dots (1, 1) and (1, −1).",
-    alt="Contours of three Gaussians: concentric circles, ellipses along the axes, and tilted "
-    "ellipses.",
+    alt="Contours of three Gaussians: concentric circles, ellipses along the axes, and the same "
+    "ellipses turned by the chosen angle.",
     controls={
         "radius": Slider(0.3, 2.0, 1.6, step=0.05, label="first radius"),
         "second_radius": Slider(0.3, 2.0, 0.6, step=0.05),
@@ -79,10 +81,13 @@ def kernel_gallery(figure: Figure) -> Draw:
 def gaussian_shapes(figure: Figure) -> Draw:
     x1, x2, grid = plane_grid((-3, 3), (-3, 3), 70)
     probes = np.array([[1, 1], [1, -1]])
+    levels = np.linspace(-0.11, 1.01, 8)  # the first band, below 0.05, is left white
+    shades = ListedColormap([(1, 1, 1, 0), *style.MAGNITUDE(np.linspace(0.08, 0.92, 6))])
     titles = ["isotropic: 3 numbers", "diagonal: 4 numbers", "full: 5 numbers"]
     for ax, title in zip(figure.subplots(1, 3, sharey=True), titles):
         ax.set(title=title, xlabel="$x_1$", xlim=(-3, 3), ylim=(-3, 3), aspect="equal")
         ax.plot(0, 0, **style.CENTERS)
+        ax.plot(*probes.T, **style.like(style.DATA, mec="white", mew=0.8))
     figure.axes[0].set_ylabel("$x_2$")
 
     def draw(radius: float, second_radius: float, angle: int) -> Readouts:
@@ -93,9 +98,8 @@ def gaussian_shapes(figure: Figure) -> Draw:
             to_round = np.array([[cos, -sin], [sin, cos]]) / [along, across]
             phi = design_matrix(np.vstack([grid, probes]) @ to_round, [[0, 0]], bias=False)[:, 0]
             surface = phi[:-2].reshape(x1.shape)
-            ax.contourf(x1, x2, surface, np.linspace(0.05, 1.01, 7), cmap=style.MAGNITUDE)
-            ax.contour(x1, x2, surface, [1 / np.e], colors=style.INK, linewidths=1.5)
-            ax.plot(*probes.T, **style.like(style.DATA, mec="white", mew=0.8))
+            contour_bands(ax, x1, x2, surface, levels, shades)
+            contour_lines(ax, x1, x2, surface, [1 / np.e], color=style.INK, linewidth=1.5)
             at_probes.append(f"{phi[-2]:.3f} and {phi[-1]:.3f}")
         return dict(zip(["φ at (1, 1) and (1, −1), isotropic", "diagonal", "full"], at_probes))
 
@@ -104,7 +108,7 @@ def gaussian_shapes(figure: Figure) -> Draw:
 
 @scene(
     caption="Each circle is one Gaussian, drawn at its radius. Their weighted sum is fitted to a "
-    "landscape with a hill and a hollow. With few you can see the bumps; with more they merge.",
+    "landscape with a hollow on the left and a hill on the right. Wide bumps merge.",
     alt="Left, circles on a square grid over the contours of a target landscape. Right, the "
     "surface that their weighted sum makes, with one hill and one hollow.",
     controls={
@@ -149,7 +153,7 @@ def surface_from_spheres(figure: Figure) -> Draw:
     caption="Eleven targets are zero, except the one that you drag up or down. Left: what one "
     "function covers. Right: the weights that the fit needs to raise that single point.",
     alt="Left, a fit that passes through one raised point and ten zeros, beside the one Gaussian "
-    "under that point. Right, its eleven weights, which alternate in sign and fade with distance.",
+    "under that point. Right, a bar for each weight. The wider the radius, the more bars show.",
     controls={
         "radius": Slider(0.3, 2.0, 1.4, step=0.05),
         "target": Points([[0, 1]], x=(0, 0), y=(-1, 1), move="y"),

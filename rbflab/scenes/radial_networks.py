@@ -12,9 +12,10 @@ from rbflab.display.controls import Points, Slider
 from rbflab.display.plots import plane_grid
 from rbflab.display.scene import scene
 from rbflab.display.stage import Draw, Readouts
+from rbflab.scenes.contours import contour_bands, contour_lines
 from rbflab.weights.direct import least_squares
 
-CORNERS = np.array([[0.0, 0.0], [1.0, 1.0], [0.0, 1.0], [1.0, 0.0]])
+CORNERS = np.array([[1.0, 1.0], [0.0, 0.0], [0.0, 1.0], [1.0, 0.0]])
 XOR = np.array([0.0, 0.0, 1.0, 1.0])
 SQUARE = (-0.5, 1.5)
 # Hollow and nested, so that patterns which land on the same spot can all be seen.
@@ -60,8 +61,7 @@ def xor(figure: Figure) -> Draw:
         Phi = design_matrix(CORNERS, centers, radius=radius)
         w = least_squares(Phi, XOR)
         output = (design_matrix(grid, centers, radius=radius) @ w).reshape(x1.shape)
-        shades = np.linspace(-1 / 16, 17 / 16, 10)
-        plane.contourf(x1, x2, output.clip(0, 1), shades, cmap=style.PALE_SIGNED)
+        contour_bands(plane, x1, x2, output, np.linspace(-1 / 16, 17 / 16, 10), style.PALE_SIGNED)
         plane.plot(*centers.T, **style.CENTERS | dict(zorder=7))
         for target, look in enumerate(TARGET_LOOKS):
             features.plot(*Phi[target == XOR, 1:].T, **look)
@@ -69,9 +69,9 @@ def xor(figure: Figure) -> Draw:
         misses = np.abs(Phi @ w - XOR)
         right = int((misses < 0.499).sum())
         if np.ptp(output) > 1e-6:
-            boundary = dict(levels=[0.5], colors=style.BLUE, linewidths=2.4)
-            plane.contour(x1, x2, output, **boundary)
-            features.contour(phi1, phi2, w[0] + w[1] * phi1 + w[2] * phi2, **boundary)
+            contour_lines(plane, x1, x2, output, [0.5], **style.FIT)
+            tilted = w[0] + w[1] * phi1 + w[2] * phi2
+            contour_lines(features, phi1, phi2, tilted, [0.5], **style.FIT)
         if right < 4:
             style.explain(features, "This line does not part the classes", height=0.06, width=40)
         return {

@@ -27,7 +27,7 @@ def test_bumps_match_a_ramp_better_than_a_step(readouts):
     assert 3 * number(ramp) < number(step)
 
 
-def test_three_bumps_are_too_stiff_and_thirty_chase_the_noise():
+def test_three_bumps_are_too_few_and_thirty_chase_the_noise():
     x = np.linspace(0, 6, 60)
     truth, noise = np.sin(1.3 * x), 0.2 * np.random.default_rng(0).normal(size=60)
     designs = [design_matrix(x, np.linspace(0, 6, count), bias=False) for count in (3, 7, 30)]
@@ -92,6 +92,14 @@ def test_accuracy_comes_with_bad_conditioning(readouts):
         assert 1e-5 < number(narrower["true error"]) < number(narrower["leave-one-out error"])
     assert readouts(scenes.radius_tradeoff("too wide"))["true error"] == "no fit"
     assert number(readouts(scenes.radius_tradeoff("wide, with noise"))["true error"]) > 0.2
+
+
+def test_with_noise_a_wide_radius_gains_nothing(readouts):
+    moderate, *wide = (
+        number(readouts(scenes.radius_tradeoff(radius=radius, noise=0.1))["true error"])
+        for radius in (0.07, 0.2, 0.3, 0.5)
+    )
+    assert moderate < min(wide)
 
 
 def test_wide_gaussians_approach_the_polynomial():
