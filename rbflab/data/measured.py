@@ -1,67 +1,132 @@
-"""Loaders for the bundled tables. Each call returns a fresh copy."""
+"""Loaders for the measured tables. Each call returns a fresh copy."""
 
 import json
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from rbflab.checking import Array, one_of
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 TABLES = Path(__file__).parent / "tables"
 BONE_ADDRESS = "https://hastie.su.domains/ElemStatLearn/datasets/bone.data"
 
 
-def faithful() -> pd.DataFrame:
-    """272 eruptions of Old Faithful: their length, `eruptions`, and `waiting`, in minutes."""
-    return pd.read_csv(TABLES / "faithful.csv")
+def faithful() -> "DataFrame":
+    """Eruptions of Old Faithful, (272, 2): their length, `eruptions`, and `waiting`, in minutes.
+
+    >>> faithful().head(2)
+       eruptions  waiting
+    0        3.6       79
+    1        1.8       54
+    """
+    return _read(TABLES / "faithful.csv")
 
 
-def heart_disease() -> pd.DataFrame:
-    """Nine risk factors of 462 South African men, and `chd`: 1 for coronary heart disease."""
-    return pd.read_csv(TABLES / "saheart.csv")
+def heart_disease() -> "DataFrame":
+    """Nine risk factors of South African men and `chd`, 1 for coronary heart disease: (462, 10).
+
+    `famhist` is the text "Present" or "Absent"; the other columns are numbers.
+
+    >>> heart_disease().columns.tolist()
+    ['sbp', 'tobacco', 'ldl', 'adiposity', 'famhist', 'typea', 'obesity', 'alcohol', 'age', 'chd']
+    """
+    return _read(TABLES / "saheart.csv")
 
 
 def laser() -> Array:
-    """10,093 intensities of a chaotic laser; the first 1000 are the Santa Fe series A."""
-    return pd.read_csv(TABLES / "santafe_laser.csv")["intensity"].to_numpy(float, copy=True)
+    """Intensities of a chaotic laser, (10093,). The first 1000 are the Santa Fe series A.
+
+    >>> laser()[:3].tolist()
+    [86.0, 141.0, 95.0]
+    """
+    return np.loadtxt(TABLES / "santafe_laser.csv", skiprows=1)
 
 
-def motorcycle() -> pd.DataFrame:
-    """133 head accelerations, `accel` in g, at `times` in ms after a simulated crash."""
-    return pd.read_csv(TABLES / "mcycle.csv")
+def motorcycle() -> "DataFrame":
+    """Head accelerations after a simulated crash, (133, 2): `times` in ms and `accel` in g.
+
+    >>> motorcycle().head(2)
+       times  accel
+    0    2.4    0.0
+    1    2.6   -1.3
+    """
+    return _read(TABLES / "mcycle.csv")
 
 
-def nist(problem: str) -> tuple[pd.DataFrame, Array]:
-    """The table of "filip" or "longley", and its certified weights, constant term first."""
-    table = pd.read_csv(TABLES / f"{one_of(problem, ('filip', 'longley'), 'problem')}.csv")
+def nist(problem: str) -> tuple["DataFrame", Array]:
+    """A least-squares problem's table, `y` first, and its certified weights, constant term first.
+
+    "filip" is a polynomial of degree 10 in `x`, with shapes (82, 2) and (11,). "longley" is
+    linear in `x1` to `x6`, with shapes (16, 7) and (7,).
+
+    >>> table, weights = nist("filip")
+    >>> table.shape, weights.shape
+    ((82, 2), (11,))
+    """
+    table = _read(TABLES / f"{one_of(problem, ('filip', 'longley'), 'problem')}.csv")
     certified = json.loads((TABLES / "nist_certified.json").read_text(encoding="utf-8"))
     return table, np.array(certified[problem]["coefficients"])
 
 
-def penguins() -> pd.DataFrame:
-    """344 penguins of three species. Two rows lack the measurements."""
-    return pd.read_csv(TABLES / "penguins.csv")
+def penguins() -> "DataFrame":
+    """Penguins of three `species`, (344, 8). Two rows lack the four measurements, and 11 `sex`.
+
+    >>> penguins().dropna(subset="bill_length_mm")["species"].value_counts().to_dict()
+    {'Adelie': 151, 'Gentoo': 123, 'Chinstrap': 68}
+    """
+    return _read(TABLES / "penguins.csv")
 
 
-def ripley(part: str = "train") -> pd.DataFrame:
-    """Ripley's classes `yc` in the plane `xs`, `ys`: 250 rows to "train" on, 1000 to "test" on."""
-    return pd.read_csv(TABLES / f"synth_{one_of(part, ('train', 'test'), 'part')}.csv")
+def ripley(part: str = "train") -> "DataFrame":
+    """Ripley's classes `yc` in the plane `xs`, `ys`: (250, 3) to "train" on, (1000, 3) to "test".
+
+    >>> ripley("test").groupby("yc").size().to_dict()
+    {0: 500, 1: 500}
+    """
+    return _read(TABLES / f"synth_{one_of(part, ('train', 'test'), 'part')}.csv")
 
 
-def topo() -> pd.DataFrame:
-    """52 scattered elevations `z` in feet, at `x`, `y` in units of 50 feet."""
-    return pd.read_csv(TABLES / "topo.csv")
+def topo() -> "DataFrame":
+    """Scattered elevations, (52, 3): `z` in feet, at `x`, `y` in units of 50 feet.
+
+    >>> topo().head(1)
+         x    y    z
+    0  0.3  6.1  870
+    """
+    return _read(TABLES / "topo.csv")
 
 
 def volcano() -> Array:
-    """Heights of Maunga Whau in meters, on an 87 × 61 grid with 10 m between points."""
+    """Heights of Maunga Whau in meters, (87, 61), on a grid with 10 m between points.
+
+    >>> float(volcano().max())
+    195.0
+    """
     return np.loadtxt(TABLES / "volcano.csv", delimiter=",")
 
 
-def bone(source: str | Path = BONE_ADDRESS) -> pd.DataFrame:
-    """485 changes in spinal bone density, `spnbmd`, by `age` and `gender`.
+def bone(source: str | Path = BONE_ADDRESS) -> "DataFrame":
+    """Changes in spinal bone density, (485, 4): `spnbmd` by `idnum`, `age` and `gender`.
 
-    These are not bundled: `source` is the authors' address, or the path of a copy.
+    These are not bundled: `source` is the authors' address, or the path of a copy with tabs or
+    commas between its columns. Here the copy is one made-up row:
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     copy = Path(folder, "bone.csv")
+    ...     _ = copy.write_bytes(b"idnum,age,gender,spnbmd\\n1,12.5,male,0.02")
+    ...     bone(copy)
+       idnum   age gender  spnbmd
+    0      1  12.5   male    0.02
     """
-    return pd.read_csv(source, sep=r"[,\t]", engine="python")
+    return _read(source, sep=r"[,\t]", engine="python")
+
+
+def _read(source: str | Path, **options: Any) -> "DataFrame":
+    import pandas  # slow to import, and most scenes read no table
+
+    return pandas.read_csv(source, **options)

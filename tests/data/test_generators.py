@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from scipy.integrate import quad
@@ -59,3 +62,25 @@ def test_lengths(generator):
 def test_a_logistic_start_outside_the_interval_is_refused(start):
     with pytest.raises(ValueError, match="start"):
         data.logistic_map(5, start=start)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "logistic_map(500_000_001)",
+        "mackey_glass(50_000_000)",
+        "mackey_glass(10, delay=10**12)",
+        "mackey_glass(10, discard=10**12)",
+    ],
+)
+def test_too_long_a_series_is_refused_in_little_memory(call):
+    pytest.importorskip("resource")
+    script = f"""
+import resource
+resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))
+from rbflab import data
+data.{call}
+"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=300)
+    last = ended.stderr.splitlines()[-1]
+    assert last.startswith(b"ValueError") and b"4 GB" in last and b"smaller length" in last
