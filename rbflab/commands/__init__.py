@@ -2,6 +2,8 @@
 
 import argparse
 import importlib
+import io
+import signal
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -23,6 +25,12 @@ class Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return the exit status."""
+    # Ctrl-C ends the process on the spot, since a KeyboardInterrupt can be swallowed or turned
+    # into another error inside a library. Steps that leave something behind use `on_ctrl_c`.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a folder's letters
+
     words = list(sys.argv[1:] if argv is None else argv)
     if words[:1] in (["-h"], ["--help"]):
         print("usage: rbflab [COMMAND] [options]; each command has its own --help\n")
@@ -32,7 +40,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = Parser(prog=f"rbflab {name}", description=COMMANDS[name], allow_abbrev=False)
     try:
         importlib.import_module(f"{__name__}.{name}").run(parser, words)
-    except (ValueError, OSError) as error:
-        print(f"rbflab: {error}", file=sys.stderr)
+    except (ValueError, OSError, MemoryError) as error:
+        print(f"rbflab: {_in_plain_words(error)}", file=sys.stderr)
         return 2
     return 0
+
+
+def _in_plain_words(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "out of memory; a smaller --dpi or --size needs less."
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else error.strerror
+    return str(error)

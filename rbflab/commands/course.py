@@ -1,4 +1,7 @@
-"""Where the shipped notebooks are, and what they are called."""
+"""The shipped notebooks: where they are, what they are called, and what is in them.
+
+They are read as plain JSON, since importing nbformat takes longer than copying the whole course.
+"""
 
 import json
 from pathlib import Path
@@ -17,6 +20,7 @@ def lessons() -> list[Path]:
 
 
 def solutions() -> list[Path]:
+    """The notebooks of worked solutions."""
     return sorted(NOTEBOOKS.glob("solutions/*.ipynb"))
 
 
@@ -34,6 +38,13 @@ def cells(path: Path) -> list[dict[str, Any]]:
     """A notebook's cells as stored, each with its source as one string."""
     stored = json.loads(path.read_bytes())["cells"]
     return [cell | {"source": "".join(cell["source"])} for cell in stored]
+
+
+def with_cells(path: Path, new: list[dict[str, Any]]) -> bytes:
+    """The notebook at `path` with other cells, laid out as Jupyter saves it."""
+    stored = [cell | {"source": cell["source"].splitlines(keepends=True)} for cell in new]
+    notebook = json.loads(path.read_bytes()) | {"cells": stored}
+    return (json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()
 
 
 def same_cells(path: Path, ours: list[dict[str, Any]]) -> bool:

@@ -2,10 +2,9 @@
 
 from argparse import ArgumentParser
 
-from tqdm import tqdm
-
+from rbflab.commands import folders
 from rbflab.commands.gallery import TEXTBOOK_FIGURES, gallery
-from rbflab.commands.output import add_output_options, drawing_options, write_files
+from rbflab.commands.output import add_output_options, drawing_options, with_progress
 from rbflab.display import files
 from rbflab.display.scene import View
 from rbflab.scenes import SCENES
@@ -37,18 +36,21 @@ def run(parser: ArgumentParser, words: list[str]) -> None:
     views = {name: view_of(name, options.preset, settings) for name in names or SCENES}
 
     suffix = "gif" if options.animate else options.format or "png"
-    drawing = drawing_options(options)
+    drawing = drawing_options(options, views.values(), animated=bool(options.animate))
+    paths = {name: options.out / f"{name}.{suffix}" for name in views}
+    folders.require_writable(paths.values())
     contents = {}
     if not names:
-        contents["README.md"] = gallery(suffix, replacing=options.out / "README.md").encode()
-    contents |= {
-        f"{name}.{suffix}": files.animate(view, options.animate, **drawing)
-        if options.animate
-        else files.render(view, suffix, **drawing)
-        for name, view in tqdm(views.items(), unit="figure", disable=bool(names))
-    }
-    write_files(options.out, contents)
-    for written in [options.out / name for name in contents] if names else [options.out]:
+        page = options.out / "README.md"
+        contents[page] = gallery(suffix, replacing=page).encode()
+    for name, view in with_progress(views):
+        contents[paths[name]] = (
+            files.animate(view, options.animate, **drawing)
+            if options.animate
+            else files.render(view, suffix, **drawing)
+        )
+    folders.write_files(contents)
+    for written in contents if names else [options.out]:
         print(written)
 
 

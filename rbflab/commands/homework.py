@@ -3,14 +3,14 @@
 import json
 import re
 from argparse import ArgumentParser
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-import nbformat
-
-from rbflab.commands import course
-from rbflab.commands.output import add_output_options, drawing_options, write_files
+from rbflab.commands import course, folders
+from rbflab.commands.output import add_output_options, drawing_options, with_progress
 from rbflab.display import files
+from rbflab.display.scene import View
 from rbflab.homework import Assignment, variant
 from rbflab.homework.answers import answers
 from rbflab.homework.key import key_markdown, statements
@@ -21,6 +21,9 @@ from rbflab.homework.plots import plots
 PROBLEMS = course.NOTEBOOKS / "17_problems.ipynb"
 SOLUTIONS = course.NOTEBOOKS / "solutions" / PROBLEMS.name
 STUDENT_NOTEBOOK = "student/problems.ipynb"
+KEY = "instructor/key.html"
+
+Pictures = dict[str, tuple[str, bytes]]  # name: alt text, PNG
 
 
 def run(parser: ArgumentParser, words: list[str]) -> None:
@@ -32,9 +35,13 @@ def run(parser: ArgumentParser, words: list[str]) -> None:
     options = parser.parse_args(words)
 
     assignment = variant(options.seed)
+    views = plots(assignment)
+    drawing = drawing_options(options, views.values())
+    folders.require_writable([options.out / "student/problems.html", options.out / KEY])
+
     cells = restate(course.cells(PROBLEMS), assignment)
     contents = student_files(cells)
-    existing = options.out.expanduser() / STUDENT_NOTEBOOK
+    existing = options.out / STUDENT_NOTEBOOK
     if existing.exists():
         if not course.same_cells(existing, cells):
             raise ValueError(
@@ -42,44 +49,49 @@ def run(parser: ArgumentParser, words: list[str]) -> None:
                 "choose another --out."
             )
         del contents[STUDENT_NOTEBOOK]  # it may have been run, and its outputs are worth keeping
-    kind, drawing = options.format or "png", drawing_options(options)
-    contents |= instructor_files(assignment, options.seed, cells, kind, drawing)
+    drawn, pictures = plot_files(views, options.format or "png", drawing)
+    contents |= drawn | key_files(assignment, options.seed, cells, pictures)
 
-    write_files(options.out, contents)
+    folders.write_files({options.out / name: content for name, content in contents.items()})
     print(f"{sheet_name(assignment)}\nHand out: {options.out / 'student'}")
     print(f"Keep:     {options.out / 'instructor'}")
 
 
 def student_files(cells: list[Cell]) -> dict[str, bytes]:
-    notebook = nbformat.read(PROBLEMS, as_version=4)
-    notebook.cells = nbformat.from_dict(cells)
     sheet = "\n\n".join(text for problem in statements(cells).values() for text in problem)
     return {
-        STUDENT_NOTEBOOK: (nbformat.writes(notebook) + "\n").encode(),
+        STUDENT_NOTEBOOK: course.with_cells(PROBLEMS, cells),
         "student/problems.html": page(TITLE, sheet).encode(),
     }
 
 
-def instructor_files(
-    assignment: Assignment, seed: int | None, cells: list[Cell], kind: str, drawing: dict[str, Any]
-) -> dict[str, bytes]:
+def plot_files(
+    views: Mapping[str, View], kind: str, drawing: dict[str, Any]
+) -> tuple[dict[str, bytes], Pictures]:
+    """A file for each plot, and the same plots as pictures for the key."""
     contents, pictures = {}, {}
-    for name, view in plots(assignment).items():
-        file = contents[f"instructor/{name}.{kind}"] = files.render(view, kind, **drawing)
-        png = file if kind == "png" else files.render(view, "png", **drawing)
-        pictures[name] = (view.scene.alt, png)
+    for name, view in with_progress(views):
+        drawn = files.render_each(view, [kind, "png"], **drawing)
+        contents[f"instructor/{name}.{kind}"] = drawn[kind]
+        pictures[name] = (view.scene.alt, drawn["png"])
+    return contents, pictures
 
+
+def key_files(
+    assignment: Assignment, seed: int | None, cells: list[Cell], pictures: Pictures
+) -> dict[str, bytes]:
     name, found = sheet_name(assignment), answers(assignment)
     record = {"sheet": name, "seed": seed, "assignment": asdict(assignment), "answers": found}
     # One line for each list of numbers, or a path would run to 44 lines.
     text = re.sub(r"\[[^][{}]*\]", _on_one_line, json.dumps(record, indent=2))
-    contents["instructor/answers.json"] = (text + "\n").encode()
 
     origin = "" if seed is None else f", made with `--seed {seed}`"
     key = key_markdown(cells, course.cells(SOLUTIONS), found)
     key = f"# Answer key\n\n**{name}**{origin}\n\n{key}"
-    contents["instructor/key.html"] = page(f"Answer key: {name}", key, pictures).encode()
-    return contents
+    return {
+        "instructor/answers.json": (text + "\n").encode(),
+        KEY: page(f"Answer key: {name}", key, pictures).encode(),
+    }
 
 
 def _on_one_line(numbers: re.Match[str]) -> str:

@@ -1,10 +1,13 @@
 """`rbflab lab`: copy the lessons to a working folder, and open JupyterLab there."""
 
 import os
+import warnings
 from argparse import ArgumentParser
 from pathlib import Path
 
-from rbflab.commands import course
+from rbflab.commands import course, folders
+from rbflab.commands.interrupts import on_ctrl_c, stop_server
+from rbflab.commands.ports import require_free_port
 
 
 def run(parser: ArgumentParser, words: list[str]) -> None:
@@ -15,11 +18,11 @@ def run(parser: ArgumentParser, words: list[str]) -> None:
     parser.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
     options, others = parser.parse_known_args(words)
 
-    from jupyterlab.labapp import LabApp
-
-    name, others = _take_lesson(others, flags={"--" + flag for flag in LabApp.flags} | {"-y"})
+    name, others = _take_lesson(others)
     lesson = course.find_lesson(name) if name else course.lessons()[0]
-    folder = Path(options.dir).expanduser().resolve()
+    folder = folders.user_path(options.dir).resolve()
+    if not options.copy_only:
+        require_free_port(others)
     differing = copy_missing(folder, solutions=options.solutions)
     print(f"Your notebooks are in {folder}", flush=True)
     if differing:
@@ -28,37 +31,51 @@ def run(parser: ArgumentParser, words: list[str]) -> None:
             f"{', '.join(differing)}.\nFor a fresh copy of one, rename yours and run this again.",
             flush=True,
         )
-    if options.copy_only:
-        return
-
-    # A kernel from some other Python would not find rbflab.
-    os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
-    start = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{lesson.name}"]
-    if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in others:
-        start.append("--allow-root")
-    LabApp.launch_instance([*start, *others])
+    if not options.copy_only:
+        _serve(folder, lesson, others)
 
 
 def copy_missing(folder: Path, *, solutions: bool = False) -> list[str]:
     """Copy the notebooks that `folder` lacks, and name those whose cells differ from ours."""
-    differing = []
+    missing, differing = {}, []
     for shipped in course.lessons() + (course.solutions() if solutions else []):
         name = shipped.relative_to(course.NOTEBOOKS)
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with open(folder / name, "xb") as copy:
-                copy.write(shipped.read_bytes())
-        except FileExistsError:
-            if not course.same_cells(folder / name, course.cells(shipped)):
-                differing.append(name.as_posix())
+        if not os.path.lexists(folder / name):
+            missing[folder / name] = shipped.read_bytes()
+        elif not course.same_cells(folder / name, course.cells(shipped)):
+            differing.append(name.as_posix())
+    folders.write_files(missing)
     return differing
 
 
-def _take_lesson(words: list[str], flags: set[str]) -> tuple[str | None, list[str]]:
+def _serve(folder: Path, lesson: Path, others: list[str]) -> None:
+    from jupyterlab.labapp import LabApp
+
+    # The server imports Voilà, which turns on deprecation warnings for the whole process. They
+    # then report JupyterLab's own use of ServerApp.token. Importing it here drops that filter.
+    with warnings.catch_warnings():
+        import voila  # noqa: F401
+
+    # A kernel from some other Python would not find rbflab.
+    os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
+    start = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{lesson.name}"]
+    if "--allow-root" not in others:
+        start.append("--allow-root")  # containers run as root, and no one else is affected
+    # On a Unix terminal JupyterLab replaces this handler with its own, which asks first.
+    with on_ctrl_c(stop_server):
+        LabApp.launch_instance([*start, *others])
+
+
+def _take_lesson(words: list[str]) -> tuple[str | None, list[str]]:
     """Find LESSON among JupyterLab's options: in `--port 9000 5` it is 5, not 9000."""
     for place, word in enumerate(words):
-        before = words[place - 1] if place else ""
-        is_a_value = before.startswith("-") and "=" not in before and before not in flags
-        if not word.startswith("-") and not is_a_value:
+        if not word.startswith("-") and not (place and _takes_a_value(words[place - 1])):
             return word, words[:place] + words[place + 1 :]
     return None, words
+
+
+def _takes_a_value(option: str) -> bool:
+    from jupyterlab.labapp import LabApp  # slow, and a plain copy never needs it
+
+    is_flag = option == "-y" or option.removeprefix("--") in LabApp.flags
+    return option.startswith("-") and "=" not in option and not is_flag

@@ -1,15 +1,18 @@
 """`rbflab lecture`: show a notebook as live slides, served by Voilà."""
 
-import os
+import signal
 from argparse import ArgumentParser
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
-import nbformat
+from rbflab.commands import course, folders
+from rbflab.commands.interrupts import on_ctrl_c
+from rbflab.commands.ports import require_free_port
 
-from rbflab.commands import course
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
 
-TEMPLATES = Path(__file__).parent / "jupyter"
 TITLE = "# Radial basis function networks\n\nSix examples, from a polynomial to chaos."
 
 
@@ -21,22 +24,26 @@ def run(parser: ArgumentParser, words: list[str]) -> None:
         raise ValueError(f"name the lesson first. {parser.epilog}")
     name, *others = others
 
-    with TemporaryDirectory(prefix="rbflab-") as scratch:
-        path = Path(name).expanduser()
-        if name == "highlights":
+    path = None if name == "highlights" else _find_notebook(name)
+    require_free_port(others)
+
+    # These take a second to import, which a mistake or --help need not wait for.
+    import nbformat
+
+    from rbflab.commands.slides import serve
+
+    with on_ctrl_c(signal.SIG_IGN), TemporaryDirectory(prefix="rbflab-") as scratch:
+        if path is None:
             path = Path(scratch, "highlights.ipynb")
             nbformat.write(highlights(), path)
-        elif path.is_file():
-            _require_notebook(path)
-        elif len(path.parts) > 1:
-            raise ValueError(f"there is no notebook at {name}.")
-        else:
-            path = course.find_lesson(name)
-        _serve(path, others)
+        print("Forward and back: arrow keys or a clicker. A: show the answer.", flush=True)
+        serve(path, others)
 
 
-def highlights() -> nbformat.NotebookNode:
+def highlights() -> "NotebookNode":
     """One lecture from the cells that the lessons tag "highlight"."""
+    import nbformat
+
     gathered = [
         nbformat.v4.new_markdown_cell(TITLE, metadata={"slideshow": {"slide_type": "slide"}}),
         nbformat.v4.new_code_cell("from rbflab import scenes"),
@@ -50,21 +57,15 @@ def highlights() -> nbformat.NotebookNode:
     return nbformat.v4.new_notebook(cells=gathered, metadata=notebook.metadata)
 
 
-def _require_notebook(path: Path) -> None:
+def _find_notebook(name: str) -> Path:
+    """The notebook at the path `name`, or else the lesson of that name."""
+    path = folders.user_path(name)
+    if not path.is_file():
+        if len(path.parts) > 1:
+            raise ValueError(f"there is no notebook at {name}.")
+        return course.find_lesson(name)
     try:
         course.cells(path)
     except (ValueError, KeyError, TypeError):
         raise ValueError(f"{path} is not a Jupyter notebook.") from None
-
-
-def _serve(path: Path, others: list[str]) -> None:
-    os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
-    search = [str(TEMPLATES), os.environ.get("JUPYTER_PATH", "")]
-    os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, search))
-
-    from voila.app import Voila
-
-    print("Forward and back: arrow keys or a clicker. A: show the answer.", flush=True)
-    settings = ["--template=slides", "--token", "--show_tracebacks=True"]
-    settings.append("--VoilaExecutor.allow_errors=True")  # one bad cell must not end the lecture
-    Voila.launch_instance([str(path.resolve()), *settings, *others])
+    return path

@@ -1,51 +1,51 @@
-"""The options that say how figures are written, shared by `figures` and `homework`."""
+"""The options that say how figures are drawn, shared by `figures` and `homework`."""
 
-import os
+import gc
+import math
+import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from rbflab.display.files import FORMATS
+from tqdm import tqdm
+
+from rbflab.commands.folders import user_path
+from rbflab.display import files
+from rbflab.display.scene import View
 
 
 def add_output_options(parser: ArgumentParser, folder: str) -> None:
     parser.add_argument(
-        "--out",
-        type=lambda text: Path(text).expanduser(),
-        default=folder,
-        metavar="DIR",
-        help="default: " + folder,
+        "--out", type=user_path, default=folder, metavar="DIR", help="default: " + folder
     )
-    parser.add_argument("--format", choices=FORMATS, help="default: png")
+    parser.add_argument("--format", choices=files.FORMATS, help="default: png")
     parser.add_argument("--size", type=_inches, metavar="WxH", help="in inches, such as 6.5x3")
     parser.add_argument("--dpi", type=float, help="pixels per inch")
     parser.add_argument("--grayscale", action="store_true", help="for print")
 
 
-def drawing_options(options: Namespace) -> dict[str, Any]:
-    """The keyword arguments for `files.render` or `files.animate` that the user gave."""
-    given = {name: getattr(options, name) for name in ("size", "dpi", "grayscale")}
-    return {name: value for name, value in given.items() if value is not None}
+def drawing_options(
+    options: Namespace, views: Iterable[View], *, animated: bool = False
+) -> dict[str, Any]:
+    """Keyword arguments for `files.render` or `files.animate`, checked before anything is drawn."""
+    dpi, most_pixels = (
+        (files.GIF_DPI, files.MOST_GIF_PIXELS) if animated else (files.DPI, files.MOST_PIXELS)
+    )
+    if options.dpi is not None:
+        dpi = options.dpi
+    largest = max((view.scene.size for view in views), key=math.prod)
+    files.checked_size(options.size or largest, dpi, most_pixels)
+    return {"size": options.size, "dpi": dpi, "grayscale": options.grayscale}
 
 
-def write_files(folder: Path, contents: Mapping[str, bytes]) -> None:
-    """Write finished files. Call it after everything is drawn, so that an error leaves none."""
-    paths = {folder / name: content for name, content in contents.items()}
-    for path in paths:
-        _require_writable(path)
-    for path, content in paths.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
-
-
-def _require_writable(path: Path) -> None:
-    nearest = next(place for place in (path, *path.parents) if place.exists())
-    if nearest.is_dir() == (nearest == path):
-        kind = "folder" if nearest.is_dir() else "file"
-        raise ValueError(f"the {kind} {nearest} is in the way; choose another --out.")
-    if not os.access(nearest, os.W_OK):
-        raise ValueError(f"{nearest} is read-only; choose another --out.")
+def with_progress(views: Mapping[str, View]) -> Iterator[tuple[str, View]]:
+    """Each name and view, under a progress bar. A log gets the bar only if the work is slow."""
+    gc.freeze()  # so that the collections below pass over the libraries' objects
+    delay = 0 if sys.stderr.isatty() else 2
+    with tqdm(views.items(), unit="figure", delay=delay, leave=False) as bar:
+        for name, view in bar:
+            yield name, view
+            gc.collect()  # a figure is a reference cycle, and may hold hundreds of megabytes
 
 
 def _inches(text: str) -> tuple[float, float]:

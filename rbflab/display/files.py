@@ -2,7 +2,7 @@
 
 import logging
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
@@ -10,13 +10,17 @@ from typing import TYPE_CHECKING, Any
 
 import matplotlib.style
 from matplotlib import rcParams
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from PIL.Image import Image
+from tqdm import tqdm
 
 from rbflab.checking import one_of, positive
 from rbflab.display.controls import Points
 from rbflab.display.grayscale import remove_color
 from rbflab.display.stage import Stage, course_style, lay_out, run
 from rbflab.display.style import INK
+from rbflab.display.writing import write_files
 
 if TYPE_CHECKING:
     from rbflab.display.scene import View
@@ -28,8 +32,9 @@ FORMATS: dict[str, dict[str, None]] = {  # with the metadata that would change f
     "pdf": {"CreationDate": None},
     "svg": {"Date": None},
 }
-DPI = 150
-MOST_PIXELS = 100_000_000
+DPI, GIF_DPI = 150, 80
+MOST_PIXELS, MOST_GIF_PIXELS = 100_000_000, 25_000_000  # a GIF holds all its frames in memory
+MOST_INCHES = 200  # the largest page that PDF readers must accept
 LINE_HEIGHT, LETTER_WIDTH = 1.5, 0.575  # in units of the footer's type size
 FRAMES, SECONDS = 36, 5.0
 
@@ -38,24 +43,30 @@ logging.getLogger("fontTools.ttLib.tables._h_e_a_d").setLevel(logging.ERROR)
 
 
 def save(view: "View", path: Path, **options: Any) -> None:
-    """Write one file, in the format that its suffix names. Nothing is written if drawing fails."""
-    path.write_bytes(render(view, path.suffix.lower().removeprefix("."), **options))
+    """Write one file, in the format that its suffix names. A failure leaves the old file."""
+    write_files({path: render(view, path.suffix.lower().removeprefix("."), **options)})
 
 
-def render(
+def render(view: "View", kind: str, **options: Any) -> bytes:
+    """The scene as a file's bytes. The options are those of `render_each`."""
+    return render_each(view, [kind], **options)[kind]
+
+
+def render_each(
     view: "View",
-    kind: str,
+    kinds: Iterable[str],
     *,
     size: Size | None = None,
     dpi: float = DPI,
     grayscale: bool = False,
     caption: bool = False,
-) -> bytes:
-    """The scene as a file's bytes, `size` inches wide and high, with its settings printed below."""
-    metadata = FORMATS[one_of(kind, FORMATS, "the format")]
-    inches = _checked(size or view.scene.size, dpi)
+) -> dict[str, bytes]:
+    """The scene in each format, `size` inches wide and high, with its settings printed below."""
+    files = {one_of(kind, FORMATS, "the format"): BytesIO() for kind in kinds}
+    inches = checked_size(size or view.scene.size, dpi)
     with _unaffected_by_matplotlibrc(_type_scale(inches, view.scene.size)):
         figure = Figure(inches, dpi)
+        FigureCanvasAgg(figure)  # layout and PNG then share a renderer, which measures text once
         readouts = run(view.scene.build(figure), figure, view.settings)
         lines = _footer_lines(view, readouts, figure, caption)
         _reserve_footer(figure, len(lines), grow=size is None)
@@ -63,9 +74,11 @@ def render(
         lay_out(figure)
         if grayscale:
             remove_color(figure)
-        file = BytesIO()
-        figure.savefig(file, format=kind, metadata=metadata)
-    return file.getvalue()
+        for kind, file in files.items():
+            # Saving resets the layout engine from this setting, and the next format would use it.
+            with matplotlib.rc_context({"figure.constrained_layout.use": False}):
+                figure.savefig(file, format=kind, metadata=FORMATS[kind])
+    return {kind: file.getvalue() for kind, file in files.items()}
 
 
 def animate(
@@ -73,7 +86,7 @@ def animate(
     control: str,
     *,
     size: Size | None = None,
-    dpi: float = 80,
+    dpi: float = GIF_DPI,
     grayscale: bool = False,
 ) -> bytes:
     """A looping GIF in which `control` goes from one end to the other."""
@@ -99,15 +112,36 @@ def animate(
 
         return draw_with_footer
 
-    inches = _checked(size or scene.size, dpi)
+    def frame(shown: "View") -> Image:
+        picture = stage.frame({"shown": shown})[0]
+        return picture.convert("L") if grayscale else picture.quantize(128)
+
+    inches = checked_size(size or scene.size, dpi, MOST_GIF_PIXELS)
+    pauses = [min(1000, 1000 * SECONDS / len(views))] * (len(views) - 1) + [1500]
+    file = BytesIO()
     with _unaffected_by_matplotlibrc(type_scale := _type_scale(inches, scene.size)):
         stage = Stage(build, inches, dpi, type_scale)
-        frames = [stage.frame({"shown": shown})[0] for shown in views]
-    frames = [frame.convert("L") if grayscale else frame.quantize(128) for frame in frames]
-    pauses = [min(1000, 1000 * SECONDS / len(frames))] * (len(frames) - 1) + [1500]
-    file = BytesIO()
-    frames[0].save(file, "gif", save_all=True, append_images=frames[1:], duration=pauses, loop=0)
+        # Drawn as Pillow asks for them, so that its copy of each frame is the only one.
+        frames = map(frame, tqdm(views, unit="frame", delay=2, leave=False))
+        next(frames).save(file, "gif", save_all=True, append_images=frames, duration=pauses, loop=0)
     return file.getvalue()
+
+
+def checked_size(size: Size, dpi: float = DPI, most_pixels: int = MOST_PIXELS) -> Size:
+    """The width and height in inches, if a picture of that size can be drawn at `dpi`."""
+    width, height = (positive(inches, "size") for inches in size)
+    if width < 3 or height < 2 or max(width, height) > MOST_INCHES:
+        raise ValueError(
+            f"size must be from 3x2 to {MOST_INCHES}x{MOST_INCHES} inches, "
+            f"not {width:g}x{height:g}."
+        )
+    most_dpi = (most_pixels / (width * height)) ** 0.5
+    if not 20 <= positive(dpi, "dpi") <= most_dpi:
+        raise ValueError(
+            f"dpi must be from 20 to {int(most_dpi)} at {width:g}x{height:g} inches, not {dpi:g}: "
+            f"the limit is {most_pixels:,} pixels."
+        )
+    return width, height
 
 
 @contextmanager
@@ -119,18 +153,6 @@ def _unaffected_by_matplotlibrc(type_scale: float) -> Iterator[None]:
 def _type_scale(size: Size, designed: Size) -> float:
     """Type shrinks with the figure, so that the labels and legends still fit."""
     return min(1, size[0] / designed[0], size[1] / designed[1])
-
-
-def _checked(size: Size, dpi: float) -> Size:
-    width, height = (positive(inches, "size") for inches in size)
-    if width < 3 or height < 2:
-        raise ValueError(f"size must be at least 3x2 inches, not {width:g}x{height:g}.")
-    if positive(dpi, "dpi") < 20 or width * height * dpi**2 > MOST_PIXELS:
-        raise ValueError(
-            f"dpi must be at least 20 and give at most {MOST_PIXELS:,} pixels; "
-            f"got {dpi:g} at {width:g}x{height:g} inches."
-        )
-    return width, height
 
 
 def _footer_points() -> float:

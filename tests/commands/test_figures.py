@@ -87,10 +87,11 @@ def test_a_mistake_gets_one_line_and_no_file(tmp_path, capsys, words, choices):
 
 def test_no_names_means_everything_with_a_gallery(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(figures.files, "render", lambda view, kind, **_: view.scene.name.encode())
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     assert run(tmp_path, "") == 0
     page = (tmp_path / "README.md").read_text(encoding="utf-8")
     assert all(f"({name}.png)" in page and (tmp_path / f"{name}.png").exists() for name in SCENES)
-    assert "100%" in capsys.readouterr().err
+    assert f"0/{len(SCENES)}" in capsys.readouterr().err
 
 
 def test_the_gallery_does_not_replace_someones_readme(tmp_path):

@@ -3,7 +3,7 @@ import json
 import pytest
 from jupyterlab.labapp import LabApp
 
-from rbflab.commands import course, lecture, main
+from rbflab.commands import course, lab, lecture, main
 
 
 @pytest.fixture
@@ -11,6 +11,7 @@ def launched(monkeypatch, tmp_path):
     """The arguments that JupyterLab would have been started with."""
     arguments = []
     monkeypatch.setattr(LabApp, "launch_instance", arguments.extend)
+    monkeypatch.setattr(lab, "require_free_port", lambda _: None)
     for variable in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(variable, str(tmp_path))
     return arguments
