@@ -20,7 +20,7 @@ from rbflab.exercises.assignment import (
     valley,
 )
 from rbflab.scenes import problem_panels as panels
-from rbflab.scenes.bowl_drawing import METHODS, MINIMUM, START, draw_path
+from rbflab.scenes.bowl_drawing import METHODS, MINIMUM, START, draw_level_curves, draw_path
 
 SQUARE, WIDE = (4.4, 4.4), (8.0, 3.3)
 STEP_RULES = {
@@ -108,13 +108,18 @@ def _descent_convergence(assignment: Assignment, figure: Figure) -> None:
 
 
 def _valley_paths(assignment: Assignment, alpha: float, figure: Figure) -> None:
+    bowl = valley(alpha)
     for ax, worst in zip(figure.subplots(1, 2), (True, False)):
-        panels.draw_valley(ax, assignment, alpha, worst)
+        start = assignment.valley_start(alpha, worst)
+        wide = (1.7 if worst else 1.2) * abs(start[0])
+        ax.set(xlim=(-wide, wide), ylim=sorted([-0.15 * start[1], 1.15 * start[1]]))
+        ax.set(xlabel="$w_1$ (stretched)" if wide < abs(start[1]) / 2 else "$w_1$", ylabel="$w_2$")
+        ax.set_title("α = {:g}, from ({:g}, {:g})".format(alpha, *start))
         ax.locator_params(axis="x", nbins=3)
-        ax.set_title(
-            "α = {:g}, from ({:g}, {:g})".format(alpha, *assignment.valley_start(alpha, worst))
-        )
-    style.legend(figure, panels.VALLEY_LEGEND)
+        draw_level_curves(ax, bowl.A, bowl.b, panels.valley_levels(bowl, start))
+        for method, look in panels.VALLEY_LOOKS.items():
+            draw_path(ax, bowl.walk(start, method)[0], method, **look)
+    style.legend(figure, panels.VALLEY_LEGEND, columns=2)
 
 
 def _valley_convergence(assignment: Assignment, figure: Figure) -> None:

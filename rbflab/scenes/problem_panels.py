@@ -18,12 +18,10 @@ from rbflab.exercises.assignment import (
     MISS,
     STEPS,
     TRAINING,
-    Assignment,
     Bowl,
     Forecast,
-    valley,
 )
-from rbflab.scenes.bowl_drawing import METHODS, START, draw_level_curves, draw_path, height
+from rbflab.scenes.bowl_drawing import METHODS, MINIMUM, START, draw_level_curves, height
 from rbflab.weights.descent import quadratic
 
 SYSTEMS = {  # name: the labels of its axes
@@ -33,7 +31,8 @@ SYSTEMS = {  # name: the labels of its axes
     "stretched": ("$u_1$", "$u_2$"),
 }
 LEVELS = np.array([1, 3, 6, 10])
-FLOOR = 1e-12  # lower values of q are drawn at this level, since round-off soon takes over
+FLOOR = 1e-12  # lower values are drawn at this level, since round-off soon takes over
+SMALL_TICKS = [r"$\leq 10^{-12}$", "$10^{-8}$", "$10^{-4}$"]
 
 TRUTH = style.like(style.TRUTH, linestyle="-", linewidth=0.9)
 ONE_STEP = style.like(style.HELD_OUT, color=style.BLUE, markersize=3.5, zorder=2.5)
@@ -53,6 +52,7 @@ VALLEY_LEGEND = {
     "steepest descent": VALLEY_LOOKS["line search"],
     "conjugate gradient": VALLEY_LOOKS["conjugate gradient"],
     "start": START,
+    "minimum": MINIMUM,
 }
 TEST_STEPS = np.arange(TRAINING + 1, TRAINING + STEPS + 1)
 
@@ -105,7 +105,7 @@ def frame_step_sizes(ax: Axes, bowl: Bowl) -> None:
 def frame_convergence(ax: Axes, top: float = 10) -> None:
     _count_iterations(ax, last=ITERATIONS)
     ax.set(ylabel="fraction of $q - q^*$ left", yscale="log", ylim=(FLOOR / 3, top))
-    ax.set_yticks([FLOOR, 1e-8, 1e-4, 1], [r"$\leq 10^{-12}$", "$10^{-8}$", "$10^{-4}$", "1"])
+    ax.set_yticks([FLOOR, 1e-8, 1e-4, 1], [*SMALL_TICKS, "1"])
     ax.minorticks_off()
 
 
@@ -118,20 +118,9 @@ def fraction_left(bowl: Bowl, path: Array) -> Array:
     return heights / (heights[0] or 1)
 
 
-def draw_valley(
-    ax: Axes, assignment: Assignment, alpha: float, worst: bool, steps: int = ITERATIONS
-) -> dict[str, Array]:
-    """Both methods' paths in one of Project 7.12's bowls. The view follows the start."""
-    bowl, start = valley(alpha), assignment.valley_start(alpha, worst)
-    wide = 1.7 * abs(start[0]) if worst else 1.2 * abs(start[0])
-    ax.set(xlim=(-wide, wide), ylim=sorted([-0.15 * start[1], 1.15 * start[1]]))
-    ax.set(xlabel="$w_1$ (stretched)" if wide < abs(start[1]) / 2 else "$w_1$", ylabel="$w_2$")
-    heights = height(bowl.A, bowl.b, start) * np.linspace(1 / 6, 7 / 6, 7) ** 2
-    draw_level_curves(ax, bowl.A, bowl.b, heights)
-    paths = {method: bowl.walk(start, method)[0][: steps + 1] for method in VALLEY_LOOKS}
-    for method, path in paths.items():
-        draw_path(ax, path, method, **VALLEY_LOOKS[method])
-    return paths
+def valley_levels(bowl: Bowl, start: Array) -> Array:
+    """The heights of the level curves in Project 7.12. One of them passes through the start."""
+    return height(bowl.A, bowl.b, start) * np.linspace(1 / 6, 7 / 6, 7) ** 2
 
 
 def frame_lag_plot(ax: Axes) -> None:
@@ -172,7 +161,8 @@ def draw_forecast(
 
 def frame_errors(ax: Axes) -> None:
     ax.set(xlabel="$n$", ylabel="error", xlim=(TRAINING, TRAINING + STEPS + 1), yscale="log")
-    ax.set(ylim=(1e-11, 10), yticks=[1e-9, 1e-5, MISS])
+    ax.set_ylim(FLOOR / 3, 10)
+    ax.set_yticks([FLOOR, 1e-8, 1e-4, MISS], [*SMALL_TICKS, f"{MISS}"])
     ax.set_xticks(np.linspace(TRAINING, TRAINING + STEPS, 3))
     ax.minorticks_off()
     ax.axhline(MISS, **style.GUIDE)
@@ -180,7 +170,7 @@ def frame_errors(ax: Axes) -> None:
 
 def draw_errors(ax: Axes, forecast: Forecast) -> None:
     for predicted, look in [(forecast.one_step, ONE_STEP), (forecast.iterated, ITERATED)]:
-        errors = np.abs(predicted - forecast.truth).clip(1e-12, 100)
+        errors = np.abs(predicted - forecast.truth).clip(FLOOR, 100)
         ax.plot(TEST_STEPS, errors, **style.like(look, markersize=2.5))
 
 

@@ -1,5 +1,7 @@
 """The plots that Problem 7.8 and Projects 7.11 to 7.13 ask for, with the printed numbers."""
 
+from functools import lru_cache
+
 import numpy as np
 from matplotlib.figure import Figure
 
@@ -8,7 +10,7 @@ from rbflab.data.generators import logistic_map
 from rbflab.display import style
 from rbflab.display.controls import Choice, Points, Slider
 from rbflab.display.scene import scene
-from rbflab.display.stage import Draw, Readouts
+from rbflab.display.stage import FOREGROUND, Draw, Readouts
 from rbflab.exercises.assignment import (
     CENTER_COUNTS,
     ITERATIONS,
@@ -19,7 +21,15 @@ from rbflab.exercises.assignment import (
     valley,
 )
 from rbflab.scenes import problem_panels as panels
-from rbflab.scenes.bowl_drawing import METHODS, MINIMUM, START, draw_path, height, level_curves
+from rbflab.scenes.bowl_drawing import (
+    LEVEL,
+    METHODS,
+    MINIMUM,
+    START,
+    draw_path,
+    height,
+    level_curves,
+)
 
 STEP_LIMIT = PRINTED.bowl.step_limit
 
@@ -102,10 +112,26 @@ def project_7_11(figure: Figure) -> Draw:
     return draw
 
 
+@lru_cache(maxsize=2 * len(PRINTED.alphas))
+def _valley_walks(alpha: float, worst: bool) -> tuple[Array, dict[str, tuple[Array, Array]]]:
+    """The level curves as one broken line, and each method's path and fraction of q left.
+
+    Points are divided by the start, entry by entry.
+    """
+    bowl, start = valley(alpha), PRINTED.valley_start(alpha, worst)
+    curves = level_curves(bowl.A, bowl.b, panels.valley_levels(bowl, start)) / start
+    broken = np.pad(curves, [(0, 0), (0, 1), (0, 0)], constant_values=np.nan).reshape(-1, 2)
+    walks = {}
+    for method in panels.VALLEY_LOOKS:
+        path = bowl.walk(start, method)[0]
+        walks[method] = path / start, np.maximum(panels.fraction_left(bowl, path), panels.FLOOR)
+    return broken, walks
+
+
 @scene(
     caption="Steepest descent with an exact line search against conjugate gradient, in three "
-    "bowls. The worst start is (α, 1), and the corner is (1, 1). Mind the scale of each w₁ axis: "
-    "where it is stretched, right angles do not look right.",
+    "bowls. The worst start is (α, 1), and the corner is (1, 1). From the worst start the w₁ axis "
+    "is stretched by 1/α, so the valley looks wide and right angles do not look right.",
     alt="For three values of alpha, the paths of both methods above their errors. Conjugate "
     "gradient always ends in two steps. From the worst start, steepest descent zigzags, and the "
     "smaller alpha is, the less ground it gains.",
@@ -119,22 +145,26 @@ def project_7_11(figure: Figure) -> Draw:
 def project_7_12(figure: Figure) -> Draw:
     planes, errors = figure.subplots(2, 3, sharey="row", height_ratios=[1.6, 1])
     for plane, ax, alpha in zip(planes, errors, PRINTED.alphas):
-        plane.set_title(f"α = {alpha:g}")
+        # Measured by its starting value, w₁ needs the same axis for both starts.
+        plane.set(title=f"α = {alpha:g}", xlabel="$w_1$ / its starting value", ylabel="$w_2$")
+        plane.set(xlim=(-1.5, 1.5), xticks=[-1, 0, 1], ylim=(-0.15, 1.15))
+        plane.plot(1, 1, **START)
+        plane.plot(0, 0, **MINIMUM | dict(zorder=FOREGROUND))
         panels.frame_convergence(ax)
         ax.set_ylabel("fraction of $q$ left" if ax is errors[0] else "")
+    for plane in planes[1:]:
+        plane.set_ylabel("")
     style.legend(figure, panels.VALLEY_LEGEND)
 
     def draw(start: str, iteration: int) -> Readouts:
         readouts = {}
         for plane, ax, alpha in zip(planes, errors, PRINTED.alphas):
-            paths = panels.draw_valley(plane, PRINTED, alpha, start == "worst", iteration)
-            plane.set_ylabel("$w_2$" if plane is planes[0] else "")
-            for method, path in paths.items():
-                panels.draw_convergence(
-                    ax, valley(alpha), path, method, **panels.VALLEY_LOOKS[method]
-                )
-            factor = valley(alpha).factor(paths["line search"][0])
-            readouts[f"factor at α = {alpha:g}"] = f"{factor:.4f}"
+            curves, walks = _valley_walks(alpha, worst=start == "worst")
+            plane.plot(*curves.T, **LEVEL)
+            for method, (path, left) in walks.items():
+                plane.plot(*path[: iteration + 1].T, **panels.VALLEY_LOOKS[method])
+                ax.plot(left[: iteration + 1], **panels.VALLEY_LOOKS[method])
+            readouts[f"factor at α = {alpha:g}"] = f"{walks['line search'][1][1]:.4f}"
         return readouts
 
     return draw

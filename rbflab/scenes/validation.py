@@ -1,6 +1,6 @@
 """Choosing a network's size, radius and penalty: what the training and validation errors say."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from matplotlib.cm import ScalarMappable
@@ -14,13 +14,15 @@ from rbflab.display.controls import Slider
 from rbflab.display.scene import scene
 from rbflab.display.stage import Draw, Readouts
 from rbflab.models.tuning import network_smoother
+from rbflab.weights.smoother import LinearSmoother
 
 NOISE = 0.2
+PALEST, DARKEST = 0.15, 0.6  # the errors at the two ends of the color bar
 RADII = np.logspace(-2, 0, 21)
 PENALTIES = np.logspace(-6, 2, 25)
 CHOSEN: style.Look = style.DATA | dict(markersize=9, mfc="white", mew=2, clip_on=False)
 LOWEST: style.Look = style.CENTERS | dict(marker="*", markersize=13, mew=0.7, clip_on=False)
-VALLEY: style.Look = dict(color=style.RED, linewidth=1.5)
+VALLEY: style.Look = dict(color=style.INK, linestyle=":", linewidth=1.5)
 
 
 def _truth(x: Array) -> Array:
@@ -38,12 +40,18 @@ def _design(x: Array, centers: int, radius: float) -> Array:
     return design_matrix(x, np.linspace(0, 1, centers), radius=radius)
 
 
-@cache
+def _training_errors(smoother: LinearSmoother) -> Array:
+    """The mean squared residual at each of the penalties."""
+    kept = 1 / (1 + np.outer(PENALTIES, smoother.roughness))
+    return np.mean((smoother.y - kept * smoother.Uty.T @ smoother.U.T) ** 2, axis=1)
+
+
+@lru_cache(maxsize=32)
 def _error_maps(centers: int) -> Array:
     """The RMS training and leave-one-out errors, of shape (2, penalties, radii)."""
     x, y = _sample()
     smoothers = [network_smoother(_design(x, centers, radius), y) for radius in RADII]
-    training = [[smoother.at(p).rss / len(y) for p in PENALTIES] for smoother in smoothers]
+    training = [_training_errors(smoother) for smoother in smoothers]
     left_out = [smoother.leave_one_out(PENALTIES) for smoother in smoothers]
     return np.sqrt([np.transpose(training), np.transpose(left_out)])
 
@@ -82,7 +90,7 @@ def model_selection(figure: Figure) -> Draw:
         ax.set_yticks(range(-6, 3, 2), [f"$10^{{{k}}}$" for k in range(-6, 3, 2)])
     maps[0].set_ylabel("penalty")
     maps[1].tick_params(labelleft=False)
-    shades = ScalarMappable(LogNorm(0.15, 0.6), style.MAGNITUDE)
+    shades = ScalarMappable(LogNorm(PALEST, DARKEST), style.MAGNITUDE)
     bar = figure.colorbar(shades, ax=maps[1], extend="both", ticks=[0.2, 0.3, 0.5], format="%g")
     bar.minorticks_off()
     entries = {"fit": style.FIT, "truth": style.TRUTH, "your setting": CHOSEN}
@@ -92,16 +100,18 @@ def model_selection(figure: Figure) -> Draw:
         fit = network_smoother(_design(x, centers, radius), y).at(penalty)
         fitted = _design(grid, centers, radius) @ fit.weights
         curve.plot(grid, fitted.clip(-9, 9), **style.FIT | dict(linewidth=1.8))
-        for ax, errors in zip(maps, _error_maps(centers)):
-            ax.pcolorfast(edges[:2], edges[2:], errors, cmap=shades.cmap, norm=shades.norm)
+        training, left_out = _error_maps(centers)
+        for ax, errors in zip(maps, (training, left_out)):
+            ax.pcolorfast(edges[:2], edges[2:], shades.to_rgba(errors, bytes=True))
             row, column = np.unravel_index(errors.argmin(), errors.shape)
             ax.plot(np.log10(RADII[column]), np.log10(PENALTIES[row]), **LOWEST)
             ax.plot(np.log10(radius), np.log10(penalty), **CHOSEN)
-        errors = _error_maps(centers)[1]
-        near_best = dict(
-            levels=[1.1 * errors.min()], colors=style.RED, linewidths=VALLEY["linewidth"]
-        )
-        maps[1].contour(np.log10(RADII), np.log10(PENALTIES), errors, **near_best)
+        if left_out.min() > DARKEST:
+            style.explain(maps[1], f"Above {DARKEST} at every setting", height=0.9, width=16)
+        else:
+            outline = {f"{name}s": value for name, value in VALLEY.items()}  # contour's own names
+            near_best = [1.1 * left_out.min()]
+            maps[1].contour(np.log10(RADII), np.log10(PENALTIES), left_out, near_best, **outline)
         return {
             "training error": f"{np.sqrt(fit.rss / len(y)):.2f}",
             "leave-one-out": f"{np.sqrt(fit.leave_one_out):.2f}",

@@ -1,7 +1,8 @@
 import numpy as np
+import pytest
 
 from rbflab import scenes
-from rbflab.scenes.validation import NOISE, RADII, _error_maps
+from rbflab.scenes.validation import NOISE, PENALTIES, RADII, _error_maps
 
 
 def test_the_opening_setting_fits_the_noise(readouts):
@@ -25,6 +26,12 @@ def test_in_the_valley_wider_units_take_less_penalty():
     left_out = _error_maps(32)[1]
     penalties, radii = np.nonzero(left_out < 1.1 * left_out.min())
     assert np.corrcoef(penalties, radii)[0, 1] < -0.7
+
+
+def test_the_maps_agree_with_the_read_outs(readouts):
+    shown = readouts(scenes.model_selection(radius=RADII[10], penalty=PENALTIES[18]))
+    errors = [float(shown["training error"]), float(shown["leave-one-out"])]
+    assert _error_maps(32)[:, 18, 10] == pytest.approx(errors, abs=0.005)
 
 
 def test_no_setting_rescues_too_few_centers():
