@@ -292,7 +292,7 @@ def _(x0: float, overlap: float) -> Array:
 
 @stated(
     hint="Fit each network once. Repeat part (d) from x[500], from x[501] and so on, each time "
-    "against the values that follow that start.",
+    "against the values that follow that start. Solve with np.linalg.lstsq(Phi, ...).",
     near=_within_two_steps,
 )
 def project_7_13e(x0: float, overlap: float) -> Array:
@@ -315,6 +315,14 @@ def project_7_13e(x0: float, overlap: float) -> Array:
 @project_7_13e.mistake("No miss at all? Feed each network its own output, not the true series.")
 def _(x0: float, overlap: float) -> Array:
     return np.full(3, 100)
+
+
+@project_7_13e.mistake(
+    "Only the wide network falls short, so your solver has probably lost its flattest direction. "
+    "Forming ΦᵀΦ does that here, and so does an iteration that stops early. Use QR or the SVD."
+)
+def _(x0: float, overlap: float) -> Array:
+    return project_7_13e.reference(x0, overlap) - [0, 0, 4]  # about what that direction is worth
 
 
 @project_7_13e.mistake("Compare each forecast with the values that follow its own start.")

@@ -1,5 +1,6 @@
 """The key's numbers, against a calculation that shares no code with it."""
 
+import hashlib
 import math
 from fractions import Fraction
 
@@ -7,8 +8,11 @@ import numpy as np
 import pytest
 from scipy import linalg
 
+from rbflab import design_matrix
+from rbflab.data import logistic_map
 from rbflab.homework import Assignment, checks_for, variant
 from rbflab.homework.answers import answers
+from rbflab.homework.notebook import sheet_name
 
 SEEDS = range(200)
 
@@ -196,6 +200,13 @@ def test_a_seed_means_the_same_everywhere():
     )
 
 
+def test_every_seed_keeps_the_numbers_of_the_sheets_already_handed_out(keyed):
+    # Draws are judged by the library's solvers, so a change in those could change a draw.
+    drawn = repr([assignment for assignment, _ in keyed[1:]])
+    assert hashlib.sha256(drawn.encode()).hexdigest().startswith("002ca10f794ccdd06ff365af6bb79c3c")
+    assert sheet_name(variant(7)) == "Variant SPTPL"
+
+
 def test_the_checks_follow_the_variant(keyed):
     def verdicts(assignment, found):
         checks, bowl, runs = checks_for(assignment), found["7.8"], found["7.11"]["runs"]
@@ -240,6 +251,19 @@ def test_a_variant_diagnoses_mistakes_and_offers_no_solution(keyed):
     for check in vars(checks).values():
         assert check.hint().text and not hasattr(check, "solution")
         assert "solution" not in repr(check)
+
+
+def test_a_wide_network_solved_through_the_normal_equations_is_diagnosed():
+    x, centers = logistic_map(701, start=0.2), np.linspace(0, 1, 10)
+    Phi = design_matrix(x[:500], centers, radius=4 / 9)
+    w = np.linalg.lstsq(Phi.T @ Phi, Phi.T @ x[1:501])[0]
+    guesses, hits = x[500:600], []
+    for n in range(1, 30):
+        guesses = design_matrix(guesses, centers, radius=4 / 9) @ w
+        hits.append(abs(guesses - x[500 + n : 600 + n]) <= 0.1)
+    median = np.median(np.cumprod(hits, axis=0).sum(axis=0))
+    verdict = checks_for(Assignment()).project_7_13e.check([10, 14, median])
+    assert not verdict and "Use QR" in verdict.message
 
 
 def test_chaotic_answers_are_checked_roughly_but_not_blindly():
