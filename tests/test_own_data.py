@@ -275,4 +275,55 @@ def test_a_mark_for_missing_shows_in_the_ranges_even_if_it_falls_in_a_test_row()
     table.loc[analyze(table, [0], "y").test[0], 0] = -999
     lesson = analyze(table, [0], "y")
     assert -999 not in lesson.X[lesson.train]
-    assert "from -999 to" in lesson.printed
+    assert "from -999 to" in lesson.printed and "is far from the rest" in lesson.printed
+
+
+def test_a_row_of_totals_is_pointed_out_and_clean_tables_raise_no_alarm(penguins):
+    table = data.penguins()[[*MEASURES, "bill_depth_mm"]].head(40)
+    table.loc[40] = table.sum()
+    assert "index 40 is far from the rest" in analyze(table, MEASURES, "bill_depth_mm").printed
+    rare = wavy(60, 1).assign(rare=np.arange(60) == 7)
+    assert "far from" not in penguins.printed + analyze(rare, [0, "rare"], "y").printed
+
+
+def test_the_column_that_costs_many_rows_is_named():
+    table = wavy(80, 2)
+    table.loc[:39, 1] = np.nan
+    assert "50% of the column 1 is missing" in analyze(table, [0, 1], "y").printed
+
+
+def test_a_list_of_targets_is_refused():
+    with pytest.raises(ValueError, match="one column's name"):
+        analyze(wavy(40, 1), [0], ["y"])
+
+
+def remedy(start):
+    """The piece of code in the lesson's table of remedies that begins with `start`."""
+    (text,) = [cell["source"] for cell in CELLS if "| If you meet |" in cell["source"]]
+    return re.search(f"`({re.escape(start)}[^`]*)`", text)[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "afterward"),
+    [
+        ("Survey\nMay\nx,y\n3750.5,1\n2,3", ["skiprows=2"], []),
+        ("x,y\ng,mm\n3750.5,1\n2,3", ["skiprows=[1]"], []),
+        ("x\ty\n3750.5\t1\n2\t3", ['sep="\\'], []),
+        ("x , y\n3750.5, 1\n2, 3", [], ["table.columns ="]),
+        ("x,y\n3750.5,1\n2,3\n3752.5,4", [], ["table = table.iloc"]),
+        ("x,y\n3750.5,1\n-999.0,5\n#DIV/0!,5\n7, \n2,3", ["na_values"], []),
+        ('x,y\n"3,750.5",1\n2,3', ['thousands=","'], []),
+        ("x;y\n3.750,5;1\n2;3", ['sep=";"', "decimal"], []),
+    ],
+)
+def test_the_remedies_for_awkward_files_work_as_written(text, options, afterward):
+    names = {"pd": pd, "file": io.StringIO(text)}
+    reading = f"table = pd.read_csv(file, {', '.join(map(remedy, options))})"
+    exec("\n".join([reading, *map(remedy, afterward)]), names)
+    assert names["table"][["x", "y"]].dropna().to_numpy().tolist() == [[3750.5, 1], [2, 3]]
+
+
+def test_the_remedy_for_dates_counts_days():
+    table = pd.DataFrame({"date": ["02/01/2024", "01/02/2024", "31/12/2023"]})
+    exec(remedy('table["days"]'), {"pd": pd, "table": table})
+    assert table["days"].tolist() == [1, 31, -1]
