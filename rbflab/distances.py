@@ -1,14 +1,15 @@
-"""Distances between points, from differences, so that nothing is lost to cancellation."""
+"""Distances between points, with no digits lost to cancellation."""
 
 from collections.abc import Iterator
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from rbflab.blocks import BLOCK_ENTRIES, row_blocks
 from rbflab.checking import Array
 
-BLOCK_ENTRIES = 2**16  # a block of this many floats stays in the processor's cache
-SMALL_BLOCK = 15_000  # temporary arrays up to this size are recycled, not asked of the system
+PRODUCT_ENTRIES = 500_000  # up to this many multiplications, BLAS starts no threads of its own
+CLOSE = 1 / 64  # where ‖x − c‖² is above this share of ‖x‖², the expansion keeps 13 digits
 
 
 def distances(X: Array, centers: Array) -> Array:
@@ -21,20 +22,56 @@ def squared_distances(X: Array, centers: Array) -> Array:
     return cdist(X, centers, "sqeuclidean")
 
 
+def squared_distance_blocks(X: Array, centers: Array) -> Iterator[tuple[slice, Array]]:
+    """`squared_distances` for one block of rows after another. Each overwrites the one before.
+
+    From four dimensions on, ‖x‖² − 2xᵀc + ‖c‖² is several times faster, being a matrix product.
+    It cancels for a point close to a center, so such a point is measured again from differences.
+    """
+    k, n = centers.shape
+    if len(X) * k <= BLOCK_ENTRIES // 4:
+        yield slice(0, len(X)), squared_distances(X, centers)
+        return
+    blocks = row_blocks(len(X), k, min(BLOCK_ENTRIES, PRODUCT_ENTRIES // (n + 2)))
+    buffer = np.empty((len(X[blocks[0]]), k))
+    expand = n >= 4 and min(k, len(X)) >= 16 and max(X.max(), -X.min(), abs(centers).max()) < 1e130
+    if expand:
+        origin = centers.mean(axis=0)
+        left, right = expansion(X - origin, centers - origin)
+    for rows in blocks:
+        squares = buffer[: len(X[rows])]
+        if expand:
+            np.matmul(left[rows], right, out=squares)
+            close = (
+                np.minimum.reduceat(squares.ravel(), np.arange(0, squares.size, k))
+                < CLOSE * left[rows, n]
+            )
+            squares[close] = squared_distances(X[rows][close], centers)
+        else:
+            cdist(X[rows], centers, "sqeuclidean", out=squares)
+        yield rows, squares
+
+
+def expansion(X: Array, centers: Array) -> tuple[Array, Array]:
+    """[x, ‖x‖², 1] as rows and [−2c, 1, ‖c‖²] as columns, whose products are ‖x − c‖²."""
+    left = np.column_stack([X, squared_lengths(X), np.ones(len(X))])
+    return left, np.vstack([-2 * centers.T, np.ones(len(centers)), squared_lengths(centers)])
+
+
+def squared_lengths(X: Array) -> Array:
+    """‖x‖² for each row."""
+    return np.einsum("ij,ij->i", X, X)
+
+
 def rms(errors: Array) -> float:
     """The root mean square: the typical size of an error."""
     return float(np.sqrt(np.mean(errors**2)))
 
 
-def row_blocks(rows: int, columns: int, entries: int = BLOCK_ENTRIES) -> Iterator[slice]:
-    """Slices that walk through a rows × columns matrix a few rows at a time."""
-    step = max(16, entries // max(columns, 1))
-    return (slice(start, start + step) for start in range(0, rows, step))
-
-
 def distinct_rows(X: Array) -> np.ndarray:
     """The index of the first copy of each distinct point, in ascending order."""
-    if np.diff(np.sort(X[:, 0])).all():  # with measured data, one column usually settles it
+    first = np.sort(X[:, 0])
+    if (first[1:] != first[:-1]).all():  # with measured data, one column usually settles it
         return np.arange(len(X))
     order = np.lexsort(X.T)
     is_new = np.r_[True, (X[order[1:]] != X[order[:-1]]).any(axis=1)]

@@ -24,6 +24,12 @@ def is_wild(X: Array) -> np.ndarray:
     return (low - reach > X) | (high + reach < X)
 
 
+def middle(X: Array) -> Array:
+    """A point amid the data. Measured from here, sums of values near 10⁹ keep their digits."""
+    sample = np.sort(X[:: len(X) // 100 + 1], axis=0)
+    return sample[len(sample) // 2]
+
+
 @dataclass(frozen=True)
 class Scaling:
     """z = (x − origin) · stretch, for the columns that vary."""

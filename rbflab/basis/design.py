@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from rbflab.basis.kernels import Kernel, kernel_named
+from rbflab.blocks import across_cores
 from rbflab.checking import (
     Array,
     as_centers,
@@ -15,7 +16,6 @@ from rbflab.checking import (
     positive,
     require_memory,
 )
-from rbflab.distances import SMALL_BLOCK, row_blocks
 
 
 def design_matrix(
@@ -39,8 +39,12 @@ def radial_columns(
     first = int(bias)
     Phi = np.empty((len(X), first + len(centers)))
     Phi[:, :first] = 1
-    for rows in row_blocks(len(X), len(centers), SMALL_BLOCK):
-        Phi[rows, first:] = kernel.between(X[rows], centers, radius)
+
+    def fill(share: slice) -> None:
+        for rows, phi in kernel.blocks(X[share], centers, radius):
+            Phi[share][rows, first:] = phi
+
+    across_cores(fill, len(X), len(centers))
     return Phi
 
 
@@ -48,8 +52,14 @@ def radial_sum(
     X: Array, centers: Array, kernel: Kernel, radius: float | Array, weights: Array
 ) -> Array:
     """Σ_m w_m φ(‖x − c_m‖ / r_m) at each point, without ever holding all of Φ."""
-    blocks = row_blocks(len(X), len(centers), SMALL_BLOCK)
-    return np.concatenate([kernel.between(X[rows], centers, radius) @ weights for rows in blocks])
+    sums = np.empty((len(X), *weights.shape[1:]))
+
+    def fill(share: slice) -> None:
+        for rows, phi in kernel.blocks(X[share], centers, radius):
+            sums[share][rows] = phi @ weights
+
+    across_cores(fill, len(X), len(centers))
+    return sums
 
 
 def as_radius(radius: Any, centers: int) -> float | Array:

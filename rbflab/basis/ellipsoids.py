@@ -11,11 +11,11 @@ from numpy.linalg import LinAlgError
 from scipy.linalg import lapack
 
 from rbflab.basis.kernels import FAR
+from rbflab.basis.quadratics import SAFE_OFFSET, cancels, quadratic_forms, worth_expanding
+from rbflab.blocks import row_blocks
 from rbflab.checking import Array, as_centers, as_points, column_names, in_column_order
-from rbflab.distances import row_blocks
 
-FARTHEST = 1e300  # a squared distance that overflows counts as this
-SAFE_OFFSET = 100.0  # within this many deviations of zero, x² − 2cx + c² keeps twelve digits
+FARTHEST = 1e300  # a log density that overflows counts as minus this
 
 
 def mahalanobis(X: Any, centers: Any, covariances: Any) -> Array:
@@ -38,35 +38,46 @@ def mahalanobis(X: Any, centers: Any, covariances: Any) -> Array:
     return np.sqrt(_squared_lengths(X, centers, _whiteners(Sigma))).T
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def log_joint(X: Array, centers: Array, covariances: Array, priors: Array) -> Array:
     """ln[p(x|j) P(j)] as a (k, P) table, where p(x|j) is a Gaussian density."""
+    log_scale = np.log(priors) - X.shape[1] / 2 * np.log(2 * np.pi)
     variances = covariances.diagonal(axis1=1, axis2=2)
     diagonal = variances.min() > 0 and np.count_nonzero(covariances) == variances.size
-    with np.errstate(over="ignore", invalid="ignore"):
-        if diagonal and (centers**2 < SAFE_OFFSET**2 * variances).all():
-            table = (1 / variances) @ (X**2).T  # (x − c)² expanded: two matrix products
-            table -= (2 * centers / variances) @ X.T
-            table += (centers**2 / variances).sum(axis=1, keepdims=True)
-            log_determinant = np.log(variances).sum(axis=1)
-        else:
-            W = _whiteners(covariances)
-            table = _squared_lengths(X, centers, W)
-            log_determinant = -2 * np.log(W.diagonal(axis1=1, axis2=2)).sum(axis=1)
-    np.fmin(table, FARTHEST, out=table)
-    table += (log_determinant + X.shape[1] * np.log(2 * np.pi) - 2 * np.log(priors))[:, None]
-    table *= -0.5
+    if diagonal and (centers**2 < SAFE_OFFSET**2 * variances).all():
+        table = (-0.5 / variances) @ (X**2).T  # (x − c)² expanded: two matrix products
+        table += (centers / variances) @ X.T
+        table += (log_scale - (centers**2 / variances + np.log(variances)).sum(axis=1) / 2)[:, None]
+        return table
+
+    W = _whiteners(covariances)
+    log_peak = log_scale + np.log(W.diagonal(axis1=1, axis2=2)).sum(axis=1)
+
+    def from_differences(j: Any) -> Array:
+        return log_peak[j, None] - _squared_lengths(X, centers[j], W[j]) / 2
+
+    if not worth_expanding(X, len(centers)):
+        return from_differences(slice(None))
+    G = np.concatenate([-W @ centers[:, :, None], W], axis=2)  # Gx̂ = W(x − c)
+    H = -G.mT @ G / 2
+    H[:, 0, 0] += log_peak
+    table = quadratic_forms(X, H)
+    if (narrow := cancels(centers, covariances)).any():
+        table[narrow] = from_differences(narrow)
     return table
 
 
-def bayes_rule(log_joints: Array) -> tuple[Array, Array]:
-    """The posteriors P(j|x), (k, P), and ln p(x), (P,), from the table of `log_joint`."""
+def bayes_rule(table: Array) -> tuple[Array, Array]:
+    """The posteriors P(j|x), (k, P), in place of the table of `log_joint`, and ln p(x), (P,)."""
     # Far from every center all the densities underflow. Dividing by the largest avoids 0/0.
-    largest = log_joints.max(axis=0)
-    posteriors = log_joints - largest
-    np.exp(np.maximum(posteriors, -FAR, out=posteriors), out=posteriors)
-    total = posteriors.sum(axis=0)
-    posteriors /= total
-    return posteriors, largest + np.log(total)
+    largest = table.max(axis=0)
+    if (overflowed := ~np.isfinite(largest)).any():
+        table[:, overflowed] = largest[overflowed] = -FARTHEST
+    table -= largest
+    np.exp(table.clip(-FAR, 0.0, out=table), out=table)
+    total = table.sum(axis=0)
+    table *= 1 / total
+    return table, largest + np.log(total)
 
 
 def _whiteners(Sigma: Array) -> Array:

@@ -7,8 +7,8 @@ import numpy as np
 from rbflab.basis.design import radial_columns, radial_sum
 from rbflab.basis.ellipsoids import mahalanobis
 from rbflab.basis.kernels import kernel_named
+from rbflab.blocks import row_blocks
 from rbflab.checking import Array
-from rbflab.distances import row_blocks
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,12 @@
 Every basis here spans the constant, so none needs a bias column.
 """
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
-from scipy.interpolate import BSpline
+import scipy
 
 from rbflab.checking import Array, as_points, count, require_memory
 
@@ -51,7 +53,7 @@ def b_spline_basis(x: Any, knots: Any, *, degree: int = 3) -> Array:
     degree = count(degree, "degree", least=0)
     require_memory(len(x), len(knots) + degree - 1, FEWER_KNOTS)
     padded = np.pad(knots, degree, mode="edge")
-    return BSpline.design_matrix(x, padded, degree, extrapolate=True).toarray()
+    return scipy.interpolate.BSpline.design_matrix(x, padded, degree, extrapolate=True).toarray()
 
 
 def natural_spline_basis(x: Any, knots: Any) -> Array:
@@ -68,7 +70,7 @@ def natural_spline_basis(x: Any, knots: Any) -> Array:
     return Phi
 
 
-def cubic_splines(knots: Array, *, natural: bool) -> BSpline:
+def cubic_splines(knots: Array, *, natural: bool) -> scipy.interpolate.BSpline:
     """All the cubic B-splines on checked knots, or their natural combinations, as one function."""
     require_memory(len(knots), len(knots), FEWER_KNOTS)
     t = np.pad(knots, 3, mode="edge")
@@ -81,7 +83,7 @@ def cubic_splines(knots: Array, *, natural: bool) -> BSpline:
             near, far = k[1] - k[0], k[2] - k[0]
             mix[second] = (far * mix[end] + near * mix[third]) / (near + far)
         mix = np.delete(mix, [1, -2], axis=1)
-    return BSpline(t, mix, 3)
+    return scipy.interpolate.BSpline(t, mix, 3)
 
 
 def as_line(x: Any, name: str = "x") -> Array:

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 from rbflab.centers.clustering import Clustering, reseed_dead_centers, shuffled_passes
-from rbflab.centers.nearest import first_smallest
+from rbflab.centers.nearest import handicaps
 from rbflab.centers.starts import points_and_start, require_distinct
 from rbflab.checking import Indices, count, positive
+from rbflab.progress import progress
 
 
 def competitive_learning(
@@ -40,22 +41,24 @@ def competitive_learning(
         require_distinct(X, len(centers))
     rows = _rows_to_present(len(X), len(centers), iterations, order, seed)
 
-    wins = [0] * len(centers)
+    wins, handicap = [0] * len(centers), handicaps(len(centers))
     path = [centers.copy()] if keep_path else None
-    for t, row in enumerate(rows.tolist(), 1):
-        pull = X[row] - centers
-        winner = first_smallest(np.vecdot(pull, pull))
+    C = centers.T.copy()  # one column per center, so that NumPy's inner loops are long
+    ones, patterns = np.ones(len(C)), X[:, :, None]
+    for t, row in enumerate(progress(rows, "Competing", len(rows)), 1):
+        pull = patterns[row] - C
+        winner = (ones.dot(pull * pull) * handicap).argmin()
         wins[winner] += 1
         epsilon = step_size or 1 / wins[winner]
         if leak:
-            centers += leak * epsilon * pull
-        centers[winner] += (1 - leak) * epsilon * pull[winner]
+            C += leak * epsilon * pull
+        C[:, winner] += (1 - leak) * epsilon * pull[:, winner]
         if reseed and (t % len(X) == 0 or t == len(rows)):
-            for m in reseed_dead_centers(X, centers):
+            for m in reseed_dead_centers(X, C.T):
                 wins[m] = 0
         if path:
-            path.append(centers.copy())
-    return Clustering.of(X, centers, len(rows), path)
+            path.append(C.T.copy())
+    return Clustering.of(X, C.T.copy(), len(rows), path)
 
 
 def fraction(value: Any, name: str, *, or_zero: bool = False) -> float:

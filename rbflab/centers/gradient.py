@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
-from tqdm import tqdm
+import scipy
 
 from rbflab.basis.design import as_radius, design_matrix, radial_columns, radial_sum
 from rbflab.basis.kernels import Kernel, kernel_named
+from rbflab.blocks import row_blocks
 from rbflab.checking import (
     Array,
     as_centers,
@@ -23,7 +23,8 @@ from rbflab.checking import (
     one_of,
     positive,
 )
-from rbflab.distances import distances, row_blocks
+from rbflab.distances import distances
+from rbflab.progress import counting
 from rbflab.weights.direct import EPSILON, least_squares
 
 METHODS = ("cg", "steepest", "online")
@@ -123,12 +124,12 @@ def gradient_training(
     moves = deque([np.zeros(surface.size)], maxlen=None if keep_path else 1)
     errors, size, blew_up = [surface.error(moves[0])], float(np.vdot(f, f)), False
 
-    with tqdm(desc="Training", total=iterations, delay=5, leave=False) as progress:
+    with counting("Training", iterations) as tick:
 
         def record(z: Array, E: float) -> None:
             moves.append(z)
             errors.append(E)
-            progress.update()
+            tick()
 
         if step_size is None:
             _search(surface, iterations, method, record)
@@ -225,7 +226,9 @@ def _search(
 
     while iterations:
         options = dict(maxiter=iterations if method == "cg" else 1, gtol=1e-14)
-        found = minimize(objective, z, jac=True, method="CG", callback=report, options=options)
+        found = scipy.optimize.minimize(
+            objective, z, jac=True, method="CG", callback=report, options=options
+        )
         if found.nit == 0:  # not even the way straight down leads lower
             return
         z, iterations = found.x, iterations - found.nit

@@ -9,6 +9,9 @@ from rbflab.centers.clustering import Clustering, reseed_dead_centers
 from rbflab.centers.nearest import Winners, squared_errors
 from rbflab.centers.starts import points_and_start
 from rbflab.checking import Array, Indices, count, positive
+from rbflab.distances import squared_lengths
+from rbflab.progress import progress
+from rbflab.scaling import middle
 
 
 def lbg(
@@ -30,29 +33,27 @@ def lbg(
     tol = positive(tol, "tol", or_zero=True)
     X, centers = points_and_start(X, centers, seed)
     path = [centers.copy()] if keep_path else None
-    origin = X[np.einsum("ij,ij->i", X, X).argmin()]
-    Z = X - origin  # sums of values far from zero would lose digits
+    origin = middle(X)
+    Z = X - origin
 
     winners = Winners(X, centers)
-    done, changed, total_error = 0, True, np.inf
-    while True:
-        sizes = np.bincount(winners.labels, minlength=len(centers))
-        if not sizes.all():
+    changed, total_error = True, np.inf
+    for done in progress(range(iterations + 1), "LBG", iterations + 1):
+        while not (sizes := np.bincount(winners.labels, minlength=len(centers))).all():
             reseed_dead_centers(X, centers)
             winners = Winners(X, centers)
-            continue
         if not changed or done == iterations:
-            return Clustering.of(X, centers, done, path, winners.labels)
+            break
 
         before, centers = centers, origin + _sums(Z, winners.labels, len(sizes)) / sizes[:, None]
         changed = winners.follow(centers)
-        done += 1
         if path:
             path.append(centers.copy())
-        if tol and (gain := sizes @ ((centers - before) ** 2).sum(axis=1)) < tol * total_error:
+        if tol and (gain := sizes @ squared_lengths(centers - before)) < tol * total_error:
             # The error only falls, so it need be measured only when its last value says to stop.
             total_error = squared_errors(X, centers, winners.labels).sum()
             changed = changed and gain >= tol * total_error
+    return Clustering.of(X, centers, done, path, winners.labels)
 
 
 def _sums(X: Array, labels: Indices, centers: int) -> Array:

@@ -11,7 +11,8 @@ from rbflab.centers.shapes import COVARIANCES, FLOOR, column_variances, constrai
 from rbflab.centers.starts import as_clusterable
 from rbflab.checking import Array, Indices, count, one_of, positive
 from rbflab.estimator import Estimator
-from rbflab.scaling import Scaling
+from rbflab.progress import progress
+from rbflab.scaling import Scaling, middle
 
 
 class Mixture(NamedTuple):
@@ -81,9 +82,10 @@ class GaussianMixture(Estimator):
         least = positive(self.floor, "floor") * column_variances(points)
 
         start = 1.0 * (_clusters(points, k, self.seed) == np.arange(k)[:, None])
-        origin = points[0]  # sums of numbers near 10⁹ would lose the digits that matter
+        origin = middle(points)
         history: list[float] = []
-        for mixture in em_iterations(points - origin, start, covariance, least):
+        steps = em_iterations(points - origin, start, covariance, least)
+        for mixture in progress(steps, "EM", iterations):
             history.append(mixture.log_likelihood)
             self.converged_ = len(history) > 1 and abs(history[-1] - history[-2]) < tol
             if self.converged_ or len(history) == iterations:

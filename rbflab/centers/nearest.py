@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from rbflab.blocks import row_blocks
 from rbflab.checking import Array, Indices
-from rbflab.distances import row_blocks, squared_distances
+from rbflab.distances import squared_distances
 
 TIE = 1e-9  # values that agree to this fraction count as equal
 FEW_PAIRS = 8000  # up to here, measuring every distance beats being clever
@@ -17,6 +18,11 @@ def first_smallest(values: Array) -> int:
 def first_largest(values: Array) -> int:
     """The first index at which the non-negative `values` tie with their maximum."""
     return int((values >= values.max() * (1 - TIE)).argmax())
+
+
+def handicaps(count: int) -> Array:
+    """Factors just above 1, after which a plain `argmin` gives near-ties to the lowest index."""
+    return 1 + TIE * np.arange(count)
 
 
 def nearest_center(X: Array, centers: Array) -> Indices:

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from rbflab.blocks import row_blocks
 from rbflab.checking import Array, as_points, positive
-from rbflab.distances import distances, row_blocks
+from rbflab.distances import distances
 
 
 def nearest_neighbor_radii(

@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from rbflab.basis.ellipsoids import SAFE_OFFSET
+from rbflab.basis.kernels import TINY
+from rbflab.basis.quadratics import SAFE_OFFSET, cancels, weighted_products, worth_expanding
+from rbflab.blocks import row_blocks
 from rbflab.checking import Array, as_points, as_targets, count, one_of, positive
-from rbflab.distances import row_blocks
 from rbflab.scaling import varies
 
 COVARIANCES = ("spherical", "diagonal", "full")
@@ -49,21 +50,33 @@ def moments(X: Array, shares: Array, covariance: str = "full") -> tuple[Array, A
 
     Group j holds the fraction shares[j, μ] of pattern μ. Only "full" fills the off-diagonal.
     """
-    sizes = np.maximum(shares.sum(axis=1), np.finfo(float).tiny)
-    means = shares @ X / sizes[:, None]
-    k, n = means.shape
-    if covariance != "full":
-        variances = shares @ X**2 / sizes[:, None] - means**2
-        for j in np.flatnonzero((means**2 > SAFE_OFFSET**2 * variances).any(axis=1)):
-            variances[j] = shares[j] @ (X - means[j]) ** 2 / sizes[j]  # the short form cancels
-        return sizes, means, variances[:, :, None] * np.eye(n)
+    if covariance == "full" and worth_expanding(X, len(shares)):
+        M = weighted_products(X, shares)
+        sizes = np.maximum(M[:, 0, 0], TINY)
+        M /= sizes[:, None, None]
+        means = M[:, 0, 1:]
+        S = M[:, 1:, 1:] - means[:, None] * means[:, :, None]
+        if (narrow := cancels(means, S)).any():
+            S[narrow] = _scatter(X, shares[narrow], means[narrow]) / sizes[narrow, None, None]
+        return sizes, means, S
 
-    S = np.zeros((k, n, n))
+    sizes = np.maximum(shares.sum(axis=1), TINY)
+    means = shares @ X / sizes[:, None]
+    if covariance == "full":
+        return sizes, means, _scatter(X, shares, means) / sizes[:, None, None]
+    variances = shares @ X**2 / sizes[:, None] - means**2
+    for j in np.flatnonzero((means**2 > SAFE_OFFSET**2 * variances).any(axis=1)):
+        variances[j] = shares[j] @ (X - means[j]) ** 2 / sizes[j]  # the short form cancels
+    return sizes, means, variances[:, :, None] * np.eye(X.shape[1])
+
+
+def _scatter(X: Array, shares: Array, means: Array) -> Array:
+    """Σ_μ shares[j, μ] (x_μ − c_j)(x_μ − c_j)ᵀ, from differences."""
+    S = np.zeros((*means.shape, means.shape[1]))
     for rows in row_blocks(len(X), means.size):
         D = np.ascontiguousarray(X[rows].T) - means[:, :, None]  # (k, n, rows)
-        D *= np.sqrt(shares[:, None, rows])
-        S += D @ D.mT
-    return sizes, means, S / sizes[:, None, None]
+        S += (D * shares[:, None, rows]) @ D.mT
+    return (S + S.mT) / 2
 
 
 def constrained(S: Array, covariance: str, least: Array) -> Array:

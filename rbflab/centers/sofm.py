@@ -7,24 +7,27 @@ from typing import Any
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from rbflab.basis.kernels import FAR
+from rbflab.blocks import row_blocks
 from rbflab.centers.clustering import Clustering, shuffled_passes
 from rbflab.centers.competitive import fraction
-from rbflab.centers.nearest import first_smallest
+from rbflab.centers.nearest import handicaps
 from rbflab.centers.starts import points_and_start, random_centers
-from rbflab.checking import Array, count, positive
+from rbflab.checking import Array, Indices, count, positive
 from rbflab.distances import squared_distances
+from rbflab.progress import progress
 
 Schedule = float | Callable[[float], float]  # a constant, or a function of t/T in [0, 1)
 
 
 def shrinking(first: float, last: float) -> Callable[[float], float]:
     """The schedule that goes from `first` to `last` by the same factor at every step."""
-    return lambda progress: first * (last / first) ** progress
+    return lambda done: first * (last / first) ** done
 
 
 def gaussian_neighborhood(s_squared: Array) -> Array:
     """h = exp(−s²/2), at s = d/r radii from the winner. Unlike the kernel, it has the 2."""
-    return np.exp(-0.5 * s_squared)
+    return np.exp(-np.minimum(s_squared / 2, FAR))
 
 
 def sofm(
@@ -57,22 +60,26 @@ def sofm(
     X, start = points_and_start(X, start, seed, "start")
     if len(start) != size:
         raise ValueError(f"A map of shape {shape} has {size} centers, but start has {len(start)}.")
-    epsilons = _values(step_size, lambda progress: 0.9 * (1 - progress), T, fraction, "step_size")
+    epsilons = _values(step_size, lambda done: 0.9 * (1 - done), T, fraction, "step_size")
     radii = _values(radius, shrinking(max(sides) / 2, 0.1), T, positive, "radius")
 
-    d_squared = _squared_grid_distances(sides)
-    places = list(np.ndindex(*sides))
+    d_squared, which = _squared_grid_distances(sides)
+    places, handicap = list(np.ndindex(*sides)), handicaps(size)
     C = start.T.copy()  # one column per center, so that NumPy's inner loops are long
-    ones = np.ones(len(C))
+    ones, order = np.ones(len(C)), shuffled_passes(len(X), T, seed)
     path = [C.T.copy()] if keep_path else None
+    blocks = row_blocks(T, len(d_squared) + len(C), 2**13)
     with np.errstate(over="ignore", invalid="ignore"):
-        for row, epsilon, r in zip(shuffled_passes(len(X), T, seed).tolist(), epsilons, radii):
-            pull = X[row, :, None] - C
-            winner = first_smallest(ones.dot(pull * pull))
-            h = neighborhood(d_squared[places[winner]] / r / r).ravel()
-            C += epsilon * h * pull
-            if path:
-                path.append(C.T.copy())
+        for t in progress(blocks, "Training the map", len(blocks)):
+            r = radii[t, None]
+            steps = epsilons[t, None] * neighborhood(d_squared / r / r)  # εh, at each distance
+            for x, step in zip(X[order[t], :, None], steps):
+                pull = x - C
+                winner = (ones.dot(pull * pull) * handicap).argmin()
+                pull *= step.take(which[places[winner]]).ravel()
+                C += pull
+                if path:
+                    path.append(C.T.copy())
     if not np.abs(C).max() < 1e150:
         raise np.linalg.LinAlgError(
             "The centers flew off to infinity. Use a neighborhood that stays between 0 and 1."
@@ -89,19 +96,21 @@ def topographic_error(X: Array, centers: Array, shape: int | tuple[int, ...]) ->
 
 def _values(
     given: Schedule | None, default: Schedule, T: int, check: Callable[..., float], name: str
-) -> list[float]:
+) -> Array:
     """A schedule's value at each of T steps."""
     schedule = default if given is None else given
     if not callable(schedule):
-        return [check(schedule, name)] * T
-    values = np.array([schedule(t / T) for t in range(T)], dtype=float)
+        return np.full(T, check(schedule, name))
+    values = np.fromiter((schedule(t / T) for t in range(T)), float, T)
     for extreme in (values.min(), values.max()) if T else ():
         check(float(extreme), name)
-    return values.tolist()
+    return values
 
 
-def _squared_grid_distances(sides: list[int]) -> Array:
-    """d² between any two places on the grid, as windows onto one small table of offsets."""
+def _squared_grid_distances(sides: list[int]) -> tuple[Array, Indices]:
+    """The distinct values of d² on the grid, and for any two places, which of them it is."""
     offsets = np.ix_(*(np.arange(1.0 - side, side) for side in sides))
-    windows = sliding_window_view(np.asarray(sum(offset**2 for offset in offsets)), sides)
-    return np.flip(windows, tuple(range(len(sides))))
+    table = np.asarray(sum(offset**2 for offset in offsets))
+    distinct = np.unique(table)
+    windows = sliding_window_view(distinct.searchsorted(table), sides)  # views of one small table
+    return distinct, np.flip(windows, tuple(range(len(sides))))

@@ -4,17 +4,16 @@ from typing import Any, Self
 
 import numpy as np
 from scipy.spatial import KDTree
-from tqdm import tqdm
 
 from rbflab.basis.design import radial_sum
 from rbflab.basis.kernels import FAR, KERNELS
 from rbflab.checking import Array, as_examples, as_numbers, count, is_auto, positive
 from rbflab.distances import distinct_rows
 from rbflab.estimator import Regressor
+from rbflab.progress import progress
 from rbflab.scaling import Scaling
 
 PRESENTATIONS = 8000  # passes="auto" repeats a small data set until this many patterns are seen
-LONG_PASS = 50_000  # rows from which a pass may show its progress
 
 
 class ResourceAllocatingNetwork(Regressor):
@@ -112,9 +111,7 @@ class ResourceAllocatingNetwork(Regressor):
         C, r2 = self._centers.copy(), self.radius_**2
         W = self.weights_.reshape(-1, F.shape[1]).copy()
         errors, delta = np.empty_like(F), self.resolution_
-        patterns: Any = zip(Z, F, self._squared_ranges(F))
-        if len(F) > LONG_PASS:
-            patterns = tqdm(patterns, "Growing", total=len(F), delay=5, leave=False, unit="pattern")
+        patterns = progress(zip(Z, F, self._squared_ranges(F)), "Growing", len(F))
         for t, (z, target, s2) in enumerate(patterns):
             offsets = z - C
             d2 = np.vecdot(offsets, offsets)

@@ -7,11 +7,12 @@ import numpy as np
 from scipy.linalg import block_diag
 
 from rbflab.basis.ellipsoids import bayes_rule, log_joint
+from rbflab.blocks import row_blocks
 from rbflab.centers.mixture import GaussianMixture
 from rbflab.centers.shapes import COVARIANCES, FLOOR, column_variances, constrained, moments
 from rbflab.centers.starts import as_clusterable
 from rbflab.checking import Array, Indices, count, is_auto, one_of, positive
-from rbflab.distances import distinct_rows, row_blocks
+from rbflab.distances import distinct_rows
 from rbflab.estimator import Estimator
 from rbflab.models.search_rows import original_rows, tame_rows
 from rbflab.scaling import Scaling

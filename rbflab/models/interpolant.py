@@ -9,8 +9,9 @@ from scipy.spatial import KDTree
 from rbflab.basis.design import radial_sum
 from rbflab.basis.kernels import Kernel, kernel_named
 from rbflab.basis.polynomials import monomial_count
+from rbflab.blocks import row_blocks
 from rbflab.checking import Array, as_examples, count, is_auto, positive, require_memory
-from rbflab.distances import distinct_rows, row_blocks
+from rbflab.distances import distinct_rows
 from rbflab.estimator import Regressor
 from rbflab.models.search_rows import trusted_rows
 from rbflab.scaling import Scaling

@@ -5,11 +5,11 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from tqdm import tqdm
 
 from rbflab.basis.design import as_radius
 from rbflab.basis.kernels import kernel_named
 from rbflab.basis.radial import RadialBasis
+from rbflab.blocks import row_blocks
 from rbflab.centers.gradient import gradient_training
 from rbflab.centers.placement import PLACEMENTS, place
 from rbflab.centers.radii import nearest_neighbor_radii
@@ -26,10 +26,11 @@ from rbflab.checking import (
     positive,
     require_memory,
 )
-from rbflab.distances import distinct_rows, row_blocks
+from rbflab.distances import distinct_rows
 from rbflab.estimator import Regressor
 from rbflab.models.search_rows import tame_rows, trusted_rows
 from rbflab.models.tuning import Candidate, Tuner, best_size, network_smoother, spacing
+from rbflab.progress import counting
 from rbflab.scaling import Scaling
 from rbflab.weights.smoother import LinearFit
 from rbflab.weights.solvers import CONDITION_LIMITS, network_weights
@@ -88,7 +89,14 @@ class RBFNetwork(Regressor):
             given = as_centers(in_column_order(centers, column_names(X), "centers"), points)
             centers = scaling.apply(given)
         basis, penalty = self._hidden_layer(Z, f, centers)
-        weights = network_weights(basis.matrix(Z), f, penalty, self.solver, self.seed)
+        weights = network_weights(
+            lambda rows: basis.matrix(Z[rows]),
+            1 + len(basis.centers),
+            f,
+            penalty,
+            self.solver,
+            self.seed,
+        )
 
         self._scaling, self._basis, self._training = scaling, basis, (Z, f.copy())
         vars(self).pop("linear_fit_", None)
@@ -205,11 +213,10 @@ class RBFNetwork(Regressor):
         if self.covariance or self.placement == "mixture":
             most = min(most, len(tuner.X) // (tuner.X.shape[1] + 2))  # a shape needs several points
 
-        with tqdm(desc="Trying networks", delay=5, leave=False, unit="size") as progress:
+        with counting("Trying networks") as tick:
 
             def candidate(size: int, smaller: Candidate | None) -> Candidate:
-                progress.set_postfix(centers=size, refresh=False)
-                progress.update()
+                tick()
                 basis = self._place(points, size)
                 return (
                     tuner.best_radius(basis, smaller)

@@ -1,10 +1,13 @@
 """The cubic smoothing spline: a knot at every x, and a penalty on curvature."""
 
-from functools import cached_property
+from __future__ import annotations
+
+from bisect import bisect
+from functools import cache, cached_property
 from typing import Any, Self
 
 import numpy as np
-from scipy.interpolate import PPoly
+import scipy
 
 from rbflab.basis.curvature import spline_curvature
 from rbflab.basis.splines import as_line, natural_spline_basis
@@ -87,7 +90,7 @@ class _Data:
         Phi = natural_spline_basis(self.x, self.knots)
         return LinearSmoother(Phi, self.y - self.level, spline_curvature(self.knots))
 
-    def banded_fit(self, penalty: float) -> tuple[PPoly, float, float]:
+    def banded_fit(self, penalty: float) -> tuple[scipy.interpolate.PPoly, float, float]:
         """The spline, its residual sum of squares and its degrees of freedom."""
         spline, df = banded_spline(self.knots, self.counts, self.means, penalty)
         rss = self.scatter + self.counts @ (self.means - spline.c[-1, 1:]) ** 2
@@ -120,15 +123,13 @@ class _Data:
         if len(rows) < len(self.x):  # copies multiply the RSS, so the penalty must keep up
             return _Data(self.x[rows], self.y[rows]).best_penalty() * len(self.x) / len(rows)
 
-        def score(penalty: float) -> float:
-            return selection.gcv(*self.rss_and_df(penalty), len(self.x))
-
-        low, high = self.penalty_range()
-        cap = 0.75 * len(self.x)
-        if 2 < cap < self.rss_and_df(low)[1]:
-            floor = self.penalty_for_df(cap)
-            best = selection.minimize_over_penalty(score, floor, high, per_decade=2)
-            if best > floor * 10**0.5:  # not the grid's last stop
+        fit, P = cache(self.rss_and_df), len(self.x)
+        grid = selection.penalty_grid(*self.penalty_range(), per_decade=2)
+        # df falls as the penalty grows, so bisection finds how much of the grid is smooth enough.
+        smooth = bisect(grid, 0.75 * P, key=lambda penalty: fit(penalty)[1])
+        if 0 < smooth < len(grid):
+            best = selection.minimize_gcv(fit, P, grid[:smooth])
+            if best > grid[smooth - 1]:  # not the last stop
                 return best
-            high = 10 * floor
-        return selection.minimize_over_penalty(score, low, high, per_decade=2)
+            grid = grid[max(smooth - 3, 0) :]
+        return selection.minimize_gcv(fit, P, grid)

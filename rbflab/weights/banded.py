@@ -8,11 +8,13 @@ Two results need the derivative of a rational function g(t) at t = 1, where t mu
 counts n_k. It is Im g(1 + iδ)/δ for a tiny δ, with no difference to lose digits in.
 """
 
+from __future__ import annotations
+
 from itertools import accumulate
 from typing import Any
 
 import numpy as np
-from scipy.interpolate import PPoly
+import scipy
 from scipy.linalg import get_lapack_funcs
 
 from rbflab.checking import Array
@@ -20,7 +22,9 @@ from rbflab.checking import Array
 DELTA = 1e-20
 
 
-def banded_spline(knots: Array, counts: Array, y: Array, penalty: float) -> tuple[PPoly, float]:
+def banded_spline(
+    knots: Array, counts: Array, y: Array, penalty: float
+) -> tuple[scipy.interpolate.PPoly, float]:
     """The smoothing spline through ascending knots, and its degrees of freedom.
 
     The unknowns are f, f′, f″ and f‴ just right of each knot. Taylor's formula carries the first
@@ -58,7 +62,9 @@ def banded_spline(knots: Array, counts: Array, y: Array, penalty: float) -> tupl
     pieces[-1, 2:] = 0
     before = pieces[0] * [1, 1, 0, 0]  # a line, on a piece of zero length that PPoly extends
     ends = np.r_[knots[0], knots, knots[-1]]
-    return PPoly.construct_fast(np.vstack([before, pieces]).T[::-1].copy(), ends), float(df)
+    return scipy.interpolate.PPoly.construct_fast(
+        np.vstack([before, pieces]).T[::-1].copy(), ends
+    ), float(df)
 
 
 class BandedVariance:

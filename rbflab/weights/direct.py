@@ -1,15 +1,47 @@
-"""Least squares in one step: three factorizations, one projection."""
+"""Least squares in one step: three factorizations, one projection.
 
+Each solver reads [Φ F] a block of rows at a time, so a tall Φ need never be held whole. They all
+call SciPy's BLAS: NumPy has its own, and the threads of the two would fight.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.linalg import LinAlgError
-from scipy import linalg
+from scipy.linalg import blas, lapack, svd
 
+from rbflab.blocks import row_blocks
 from rbflab.checking import Array, as_points, as_targets, one_of, require_memory
+from rbflab.progress import progress
 
 EPSILON = float(np.finfo(float).eps)
-CHOLESKY_LIMIT = 1e6  # the largest κ(ΦᵀΦ) at which "auto" trusts the normal equations
+# Cholesky's weights are off by about κ(ΦᵀΦ) · EPSILON. Solving again for the residual squares that.
+PLAIN_LIMIT, REFINED_LIMIT = 1e6, 1e11  # the largest κ(ΦᵀΦ) that "auto" allows each
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Minimize ‖ΦW − F‖² + Σ_m λ_m ‖W_m‖², where Φ has N columns."""
+
+    Phi: Callable[[slice], Array]  # makes any block of rows
+    F: Array  # (P, outputs)
+    N: int
+    penalties: Array | None = None  # λ, (N,)
+
+    def blocks(self) -> Iterator[tuple[Array, Array]]:
+        """Pairs of blocks of Φ and F. A penalty is extra rows that ask for √λ_m w_m = 0."""
+        slices = row_blocks(len(self.F), self.N, max(2**18, 4 * self.N**2))
+        for rows in progress(slices, "Solving for the weights", len(slices)):
+            yield self.Phi(rows), self.F[rows]
+        if self.penalties is not None:
+            yield np.diag(np.sqrt(self.penalties)), np.zeros((self.N, self.F.shape[1]))
+
+    @property
+    def noise(self) -> float:
+        """The relative round-off in a factorization of Φ: it grows with the length of the sums."""
+        return 2 * max(len(self.F), self.N) ** 0.5 * EPSILON
 
 
 def least_squares(Phi: Any, f: Any, *, method: str = "qr") -> Array:
@@ -22,7 +54,8 @@ def least_squares(Phi: Any, f: Any, *, method: str = "qr") -> Array:
     solve = SOLVERS[one_of(method, SOLVERS, "method")]
     Phi = as_points(Phi, "Phi")
     f = as_targets(f, len(Phi), "f", of="Phi")
-    return solve(Phi, f.reshape(len(f), -1)).reshape(Phi.shape[1], *f.shape[1:])
+    problem = Problem(Phi.__getitem__, f.reshape(len(f), -1), Phi.shape[1])
+    return solve(problem).reshape(problem.N, *f.shape[1:])
 
 
 def pseudoinverse(Phi: Any, *, method: str = "svd") -> Array:
@@ -37,54 +70,72 @@ def projector(Phi: Any, *, method: str = "svd") -> Array:
     return as_points(Phi, "Phi") @ pseudoinverse(Phi, method=method)
 
 
-def _by_cholesky(Phi: Array, F: Array, limit: float = np.inf) -> Array:
+def _by_cholesky(problem: Problem, refine: bool = False) -> Array:
     """ΦᵀΦ = RᵀR, then two triangular solves."""
-    C = Phi.T @ Phi
+    C, B = np.zeros((problem.N, problem.N), order="F"), 0.0
+    for Phi, F in problem.blocks():
+        C = blas.dsyrk(1.0, Phi.T, 1.0, C, overwrite_c=True)  # adds to the upper triangle
+        B += blas.dgemm(1.0, Phi.T, F)
     length = _nonzero(np.sqrt(C.diagonal()))[:, None]
     C = C / length / length.T
-    R, failed = linalg.lapack.dpotrf(C)
-    if failed or linalg.lapack.dpocon(R, linalg.norm(C, 1))[0] < max(1 / limit, _noise(Phi)):
+    R, failed = lapack.dpotrf(C)
+    rcond = 0.0 if failed else lapack.dpocon(R, lapack.dlange("1", C + C.T) - 1)[0]  # 1 / κ
+    if rcond < max(problem.noise, 1 / REFINED_LIMIT if refine else 0):
         raise LinAlgError(
             "Cholesky failed: ΦᵀΦ is not positive definite in floating point, because the "
             'columns of Φ are nearly dependent. Use method="qr" or "svd".'
         )
-    return linalg.cho_solve((R, False), Phi.T @ F / length) / length
+
+    def solve(B: Any) -> Array:
+        return lapack.dpotrs(R, B / length)[0] / length
+
+    W = solve(B)
+    if refine and rcond < 1 / PLAIN_LIMIT:
+        W += solve(sum(_pull(Phi, F, W) for Phi, F in problem.blocks()))
+    return W
 
 
-def _by_qr(Phi: Array, F: Array) -> Array:
+def _pull(Phi: Array, F: Array, W: Array) -> Array:
+    """Φᵀ(F − ΦW)."""
+    return blas.dgemm(1.0, Phi.T, F - blas.dgemm(1.0, Phi.T, W, trans_a=True))
+
+
+def _by_qr(problem: Problem) -> Array:
     """Φ = QR, then Rw = Qᵀf."""
-    R, QtF = _triangularize(Phi, F)
-    if len(R) == Phi.shape[1]:
-        unit_columns = R / _nonzero(linalg.norm(R, axis=0))
-        if linalg.lapack.dtrcon(unit_columns)[0] > len(R) * _noise(Phi):
-            return linalg.solve_triangular(R, QtF)
-    return _shortest_solution(R, QtF, _noise(Phi))
+    R, QtF = _triangularize(problem)
+    if len(R) == problem.N and lapack.dtrcon(R / _lengths(R))[0] > len(R) * problem.noise:
+        return blas.dtrsm(1.0, R, QtF)
+    return _shortest_solution(R, QtF, problem.noise)
 
 
-def _by_svd(Phi: Array, F: Array) -> Array:
+def _by_svd(problem: Problem) -> Array:
     """Φ = UΣVᵀ, then w = VΣ⁺Uᵀf. Φ and its R share Σ and V, and R is much smaller."""
-    return _shortest_solution(*_triangularize(Phi, F), _noise(Phi))
+    return _shortest_solution(*_triangularize(problem), problem.noise)
 
 
-def _by_safest(Phi: Array, F: Array) -> Array:
+def _by_safest(problem: Problem) -> Array:
+    if len(problem.F) < problem.N:  # ΦᵀΦ would be larger than Φ
+        return _by_qr(problem)
     try:
-        return _by_cholesky(Phi, F, CHOLESKY_LIMIT)
+        return _by_cholesky(problem, refine=True)
     except LinAlgError:
-        return _by_qr(Phi, F)
+        return _by_qr(problem)
 
 
-def _triangularize(Phi: Array, F: Array) -> tuple[Array, Array]:
-    """R and QᵀF. Factoring [Φ F] gives both, and Q is never formed."""
-    N = Phi.shape[1]
-    both = np.empty((len(Phi), N + F.shape[1]), order="F")
-    both[:, :N], both[:, N:] = Phi, F
-    factored = linalg.lapack.dgeqrt(min(32, *both.shape), both, overwrite_a=True)[0]
-    return np.triu(factored[:N, :N]), factored[:N, N:]
+def _triangularize(problem: Problem) -> tuple[Array, Array]:
+    """R and QᵀF. Factoring [Φ F] gives both, and [R QᵀF] then stands in for the rows so far."""
+    N = problem.N
+    top = np.empty((0, N + problem.F.shape[1]))
+    for Phi, F in problem.blocks():
+        both = np.empty((len(top) + len(Phi), top.shape[1]), order="F")
+        both[: len(top)], both[len(top) :, :N], both[len(top) :, N:] = top, Phi, F
+        top = np.triu(lapack.dgeqrt(min(32, *both.shape), both, overwrite_a=True)[0][:N])
+    return top[:, :N], top[:, N:]
 
 
 def _shortest_solution(R: Array, F: Array, noise: float) -> Array:
     # Judge the rank with unit columns, or a column in small units would be taken for round-off.
-    length = _nonzero(linalg.norm(R, axis=0))
+    length = _lengths(R)
     W, rank = _truncated_solution(R / length, F, noise)
     if rank < R.shape[1]:
         # Many w fit. Take the shortest in the user's units, unless those units hide a column.
@@ -96,21 +147,20 @@ def _shortest_solution(R: Array, F: Array, noise: float) -> Array:
 
 def _truncated_solution(R: Array, F: Array, noise: float) -> tuple[Array, int]:
     """VΣ⁺UᵀF, and the number of singular values that stand clear of round-off."""
-    U, sigma, Vt = linalg.svd(R, full_matrices=False)
+    U, sigma, Vt = svd(R, full_matrices=False)
     kept = sigma > noise * sigma[0]
     return (Vt[kept].T / sigma[kept]) @ (U[:, kept].T @ F), int(kept.sum())
 
 
-def _noise(Phi: Array) -> float:
-    """The relative round-off in a factorization of Φ: it grows with the length of the sums."""
-    return 2 * max(Phi.shape) ** 0.5 * EPSILON
+def _lengths(R: Array) -> Array:
+    return _nonzero(np.hypot.reduce(R, axis=0, initial=0))
 
 
 def _nonzero(length: Array) -> Array:
     return np.where(length > 0, length, 1.0)
 
 
-SOLVERS: dict[str, Any] = {
+SOLVERS: dict[str, Callable[[Problem], Array]] = {
     "qr": _by_qr,
     "svd": _by_svd,
     "cholesky": _by_cholesky,

@@ -17,8 +17,8 @@ from scipy.linalg import blas, eigh, lapack
 
 from rbflab.basis.kernels import Kernel
 from rbflab.basis.polynomials import monomials
+from rbflab.blocks import across_cores
 from rbflab.checking import Array
-from rbflab.distances import SMALL_BLOCK, row_blocks
 from rbflab.weights.direct import EPSILON
 
 FLAT = 1e-10  # a direction in which the points spread less than this, relatively, has no slope
@@ -159,8 +159,14 @@ def _product(A: Array, B: Array) -> Array:
 def _kernel_matrix(X: Array, kernel: Kernel, radius: float) -> Array:
     """A, in the column order that LAPACK works in. Each distance is computed only once."""
     A = np.empty((len(X), len(X)))
-    for rows in row_blocks(len(X), len(X), SMALL_BLOCK):
-        block = kernel.between(X[rows], X[: rows.stop], radius)
-        A[rows, : rows.stop] = block = block if kernel.sign > 0 else -block
-        A[: rows.stop, rows] = block.T
+
+    def fill(share: slice) -> None:
+        end = min(share.stop, len(X))
+        for rows, phi in kernel.blocks(X[share], X[:end], radius):
+            if kernel.sign < 0:
+                phi *= -1
+            A[share][rows, :end] = phi
+            A[: share.start, share][:, rows] = phi[:, : share.start].T
+
+    across_cores(fill, len(X), 4 * len(X))  # thin shares follow the diagonal closely
     return A.T

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy.optimize import brentq, minimize_scalar
+import scipy
 
 from rbflab.checking import Array
 
@@ -31,20 +31,31 @@ def penalty_grid(low: float, high: float, per_decade: float = 3) -> Array:
     return high * 10 ** (-steps / per_decade)
 
 
-def minimize_over_penalty(
-    score: Callable[[float], float], low: float, high: float, per_decade: float = 3
-) -> float:
-    """The penalty with the lowest score. A grid finds the right valley, and Brent its floor."""
-    grid = penalty_grid(low, high, per_decade)
+def minimize_over_penalty(score: Callable[[float], float], grid: Array) -> float:
+    """The penalty with the lowest score. The grid finds the right valley, and Brent its floor."""
     scores = np.array([score(penalty) for penalty in grid])
     best = int(scores.argmin())
     if best in (0, len(grid) - 1) or not np.isfinite(scores[best - 1 : best + 2]).all():
         return float(grid[best])
     valley = np.log(grid[[best + 1, best - 1]] / grid[best])
-    found = minimize_scalar(
+    found = scipy.optimize.minimize_scalar(
         lambda t: score(grid[best] * np.exp(t)), bounds=valley, options={"xatol": 1e-5}
     )
     return float(grid[best] * np.exp(found.x if found.fun < scores[best] else 0))
+
+
+def minimize_gcv(
+    rss_and_df: Callable[[float], tuple[float, float]], rows: int, grid: Array
+) -> float:
+    """The same for GCV, sparing the fits that cannot win: GCV > RSS/P, which grows with λ."""
+    least, top = np.inf, len(grid)
+    while top > 0:
+        top -= 1
+        rss, df = rss_and_df(grid[top])
+        if rss / rows > least:
+            break
+        least = min(least, gcv(rss, df, rows))
+    return minimize_over_penalty(lambda penalty: gcv(*rss_and_df(penalty), rows), grid[top:])
 
 
 def penalty_for_df(df_at: Callable[[float], float], df: float, low: float, high: float) -> float:
@@ -54,4 +65,6 @@ def penalty_for_df(df_at: Callable[[float], float], df: float, low: float, high:
         raise ValueError(f"df must lie between {least:.4g} and {most:.4g} here, not {df:g}.")
     if not least < df < most:
         return high if df <= least else low
-    return float(np.exp(brentq(lambda t: df_at(np.exp(t)) - df, np.log(low), np.log(high))))
+    return float(
+        np.exp(scipy.optimize.brentq(lambda t: df_at(np.exp(t)) - df, np.log(low), np.log(high)))
+    )

@@ -67,7 +67,8 @@ class LinearSmoother:
         one_of(criterion, ("gcv", "leave_one_out"), "criterion")
         low, high = self.penalty_range
         low = max(low, high * 1e-28)  # below that, the fit would lean on round-off
-        return selection.minimize_over_penalty(lambda p: getattr(self.at(p), criterion), low, high)
+        grid = selection.penalty_grid(low, high)
+        return selection.minimize_over_penalty(lambda p: getattr(self.at(p), criterion), grid)
 
     def leave_one_out(self, penalties: Array, *, steadied: bool = False) -> Array:
         """For each penalty, the mean of ((y − ŷ) / (1 − S_ii))²: each row predicted by the rest.

@@ -1,12 +1,14 @@
 """The second stage of training: every way to find a network's weights, under one name each."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from rbflab.checking import Array
+from rbflab.checking import Array, require_memory
+from rbflab.distances import squared_lengths
 from rbflab.weights.descent import conjugate_gradient, steepest_descent
-from rbflab.weights.direct import least_squares
+from rbflab.weights.direct import SOLVERS, Problem
 from rbflab.weights.online import lms, rls
 
 # The largest κ(ΦᵀΦ + λI) that each solver copes with. Automatic choices stay below it.
@@ -23,34 +25,39 @@ CONDITION_LIMITS = {
 DESCENT_STEPS, LMS_STEPS = 3000, 50_000
 
 
-def network_weights(Phi: Array, y: Array, penalty: float, solver: str, seed: int) -> Array:
-    """Minimize ‖y − Φw‖² + λ‖w‖², where the bias (the first column) goes unpenalized."""
-    mean = y.mean(axis=0)  # starting the bias here spares the iterative solvers a long walk
-    f = y - mean
-    if penalty:
-        # The penalty is the squared error on extra rows that ask for √λ w_m = 0.
-        Phi = np.vstack([Phi, np.sqrt(penalty) * np.eye(Phi.shape[1])[1:]])
-        f = np.concatenate([f, np.zeros((Phi.shape[1] - 1, *f.shape[1:]))])
+def network_weights(
+    Phi: Callable[[slice], Array], N: int, y: Array, penalty: float, solver: str, seed: int
+) -> Array:
+    """Minimize ‖y − Φw‖² + λ‖w‖², where the bias goes unpenalized.
 
+    `Phi` makes any block of the rows of Φ, which has N columns, the bias first.
+    """
+    mean = y.mean(axis=0)  # starting the bias here spares the iterative solvers a long walk
+    penalties = penalty * (np.arange(N) > 0) if penalty else None
+    problem = Problem(Phi, (y - mean).reshape(len(y), -1), N, penalties)
+    W = SOLVERS[solver](problem) if solver in SOLVERS else _iterate(problem, solver, seed)
+    W[0] += mean
+    return W.reshape(N, *y.shape[1:])
+
+
+def _iterate(problem: Problem, solver: str, seed: int) -> Array:
+    require_memory(len(problem.F), problem.N, 'Use solver="auto", which never holds all of it.')
+    Phi, F = map(np.vstack, zip(*problem.blocks()))
     if solver == "lms":
-        weights = _by_lms(Phi, f, np.random.default_rng(seed))
-    elif solver == "rls":
-        weights = rls(Phi, f, penalty=1e-12 * np.sum(Phi**2)).weights
-    elif solver in ("steepest_descent", "conjugate_gradient"):
-        descend: Any = steepest_descent if solver == "steepest_descent" else conjugate_gradient
-        C, B = Phi.T @ Phi, Phi.T @ f.reshape(len(f), -1)
-        runs = [descend(C, b, np.zeros(len(C)), iterations=DESCENT_STEPS) for b in B.T]
-        weights = np.transpose([run.weights for run in runs]).reshape(len(C), *f.shape[1:])
-    else:
-        weights = least_squares(Phi, f, method=solver)
-    return np.concatenate([[weights[0] + mean], weights[1:]])
+        return _by_lms(Phi, F, np.random.default_rng(seed))
+    if solver == "rls":
+        return rls(Phi, F, penalty=1e-12 * np.sum(Phi**2)).weights
+    descend: Any = steepest_descent if solver == "steepest_descent" else conjugate_gradient
+    C, B = Phi.T @ Phi, Phi.T @ F
+    runs = [descend(C, b, np.zeros(len(C)), iterations=DESCENT_STEPS) for b in B.T]
+    return np.transpose([run.weights for run in runs])
 
 
 def _by_lms(Phi: Array, f: Array, rng: np.random.Generator) -> Array:
     """Shuffled passes with a falling step, so that the jitter dies down."""
     passes = int(np.clip(LMS_STEPS // len(Phi), 3, 200))
     weights = None
-    for step_size in np.linspace(1, 0.02, passes) / np.sum(Phi**2, axis=1).max():
+    for step_size in np.linspace(1, 0.02, passes) / squared_lengths(Phi).max():
         order = rng.permutation(len(Phi))
         weights = lms(Phi[order], f[order], step_size=step_size, start=weights).weights
     assert weights is not None

@@ -1,0 +1,32 @@
+"""A progress bar for work that turns out to be long. Quick work shows nothing and pays nothing."""
+
+import time
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
+from itertools import count
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+PATIENCE = 3.0  # seconds
+
+
+def progress(
+    items: Iterable[Item], doing: str, total: int | None = None
+) -> Generator[Item, None, None]:
+    """The `items`, with a bar labeled `doing` once they have taken a few seconds."""
+    remaining, deadline = iter(items), time.monotonic() + PATIENCE
+    for done, item in enumerate(remaining, 1):
+        yield item
+        if time.monotonic() > deadline:
+            from tqdm import tqdm
+
+            yield from tqdm(remaining, doing, total, initial=done, leave=False, unit="step")
+
+
+@contextmanager
+def counting(doing: str, total: int | None = None) -> Iterator[Callable[[], object]]:
+    """The same for work that is no simple loop: call the result after each step."""
+    with closing(progress(count(), doing, total)) as steps:
+        next(steps)  # starts the clock
+        yield lambda: next(steps)
