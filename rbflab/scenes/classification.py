@@ -5,11 +5,9 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from contourpy import contour_generator
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PathCollection
+from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
-from matplotlib.path import Path
 
 from rbflab import data
 from rbflab.basis.ellipsoids import bayes_rule, log_joint, mahalanobis
@@ -20,6 +18,7 @@ from rbflab.display.plots import plane_grid
 from rbflab.display.scene import scene
 from rbflab.display.stage import Draw, Readouts
 from rbflab.models.classifier import RBFClassifier
+from rbflab.scenes.contours import contour_bands, contour_lines
 from rbflab.scenes.mixtures import COLORS, draw_ellipses
 from rbflab.weights.direct import least_squares
 
@@ -135,19 +134,10 @@ def decision_regions(figure: Figure) -> Draw:
 
 def _draw_regions(ax: Axes, x1: Array, x2: Array, scores: Array, levels: Any) -> None:
     """Outline each class where its row of `scores` leads, and shade it deeper at each level."""
-    shades, colors, borders = [], [], []
     for k, color in enumerate(COLORS[: len(scores)]):
-        lead = scores[k] - np.delete(scores, k, axis=0).max(axis=0)
-        # Matplotlib's own tracer, without the color map that makes `ax.contourf` slow to set up.
-        tracer: Any = contour_generator(
-            x1, x2, lead.reshape(x1.shape), fill_type="OuterCode", line_type="Separate"
-        )
-        for low, high, depth in zip(levels, [*levels[1:], np.inf], [0.04, 0.12, 0.22]):
-            for vertices, codes in zip(*tracer.filled(low, high)):
-                shades.append(Path(vertices, codes))
-                colors.append(1 - depth * (1 - color))
+        lead = (scores[k] - np.delete(scores, k, axis=0).max(axis=0)).reshape(x1.shape)
+        tints = [(*(1 - depth * (1 - color)), 1) for depth in (0.04, 0.12, 0.22)]
+        clear_then_tints = ListedColormap([(1, 1, 1, 0), *tints])
+        contour_bands(ax, x1, x2, lead, np.r_[-np.inf, levels, np.inf], clear_then_tints)
         if k > 0:  # the first class has no border that another does not share
-            borders += tracer.lines(0)
-    fill: style.Look = dict(facecolors=colors, linewidths=0, antialiaseds=False, zorder=1)
-    ax.add_collection(PathCollection(shades, **fill), autolim=False)
-    ax.add_collection(LineCollection(borders, **BOUNDARY), autolim=False)
+            contour_lines(ax, x1, x2, lead, [0], **BOUNDARY)
