@@ -26,7 +26,7 @@ class Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return the exit status."""
     # Ctrl-C ends the process on the spot, since a KeyboardInterrupt can be swallowed or turned
-    # into another error inside a library. Steps that leave something behind use `on_ctrl_c`.
+    # into another error inside a library. See interrupts.py for the steps that must tidy up.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a folder's letters

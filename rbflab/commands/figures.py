@@ -6,7 +6,7 @@ from rbflab.commands import folders
 from rbflab.commands.gallery import TEXTBOOK_FIGURES, gallery
 from rbflab.commands.output import add_output_options, drawing_options, with_progress
 from rbflab.display import files
-from rbflab.display.scene import View
+from rbflab.display.scene import Scene, View
 from rbflab.scenes import SCENES
 
 
@@ -25,8 +25,7 @@ def run(parser: ArgumentParser, words: list[str]) -> None:
     names = options.names + [word for word in options.settings if word in all_names()]
     pairs = [word for word in options.settings if word not in all_names()]
     if options.list:
-        for name in names or SCENES:
-            print(_listing(view_of(name)))
+        print("".join(_listing(_find(name)[0]) + "\n" for name in names or SCENES), end="")
         return
     if not names and (pairs or options.preset or options.animate):
         raise ValueError("--set, --preset and --animate need the NAME of a scene; see --list.")
@@ -60,13 +59,18 @@ def all_names() -> list[str]:
 
 def view_of(name: str, preset: str | None = None, settings: dict[str, str] | None = None) -> View:
     """The scene or textbook figure called `name`, at a preset and then at `settings`."""
-    if name not in all_names():
-        raise ValueError(f"there is no figure {name!r}; the names are: {', '.join(all_names())}.")
-    scene_name, own_preset = TEXTBOOK_FIGURES.get(name, (name, None))
-    scene = SCENES[scene_name]
+    scene, own_preset = _find(name)
     return View(scene, scene.changed(scene(preset or own_preset).settings, settings or {}))
 
 
-def _listing(view: View) -> str:
-    presets = ", ".join(f'"{preset}"' for preset in view.scene.presets)
-    return repr(view.scene) + (f"  presets: {presets}" if presets else "")
+def _find(name: str) -> tuple[Scene, str | None]:
+    """The scene that `name` stands for, and the preset if it is a textbook figure."""
+    if name not in all_names():
+        raise ValueError(f"there is no figure {name!r}; the names are: {', '.join(all_names())}.")
+    scene_name, preset = TEXTBOOK_FIGURES.get(name, (name, None))
+    return SCENES[scene_name], preset
+
+
+def _listing(scene: Scene) -> str:
+    presets = ", ".join(f'"{preset}"' for preset in scene.presets)
+    return repr(scene) + (f"  presets: {presets}" if presets else "")

@@ -1,13 +1,12 @@
 """`rbflab lecture`: show a notebook as live slides, served by Voilà."""
 
-import signal
 from argparse import ArgumentParser
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from rbflab.commands import course, folders
-from rbflab.commands.interrupts import on_ctrl_c
+from rbflab.commands.interrupts import noting_ctrl_c
 from rbflab.commands.ports import require_free_port
 
 if TYPE_CHECKING:
@@ -32,12 +31,12 @@ def run(parser: ArgumentParser, words: list[str]) -> None:
 
     from rbflab.commands.slides import serve
 
-    with on_ctrl_c(signal.SIG_IGN), TemporaryDirectory(prefix="rbflab-") as scratch:
+    with noting_ctrl_c() as pressed, TemporaryDirectory(prefix="rbflab-") as scratch:
         if path is None:
             path = Path(scratch, "highlights.ipynb")
             nbformat.write(highlights(), path)
         print("Forward and back: arrow keys or a clicker. A: show the answer.", flush=True)
-        serve(path, others)
+        serve(path, others, until=pressed)
 
 
 def highlights() -> "NotebookNode":

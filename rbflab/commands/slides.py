@@ -4,14 +4,13 @@ import html
 import os
 import threading
 import webbrowser
+from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import urlencode
 
 from jupyter_core.utils import run_sync
-from tornado.ioloop import IOLoop, PeriodicCallback
+from tornado.ioloop import PeriodicCallback
 from voila.app import Voila
-
-from rbflab.commands.interrupts import on_ctrl_c, stop_server
 
 TEMPLATES = Path(__file__).parent / "jupyter"
 SETTINGS = [
@@ -47,15 +46,21 @@ class SlideServer(Voila):
         super().stop()
 
 
-def serve(notebook: Path, options: list[str]) -> None:
-    """Serve `notebook` until Ctrl-C, and then stop its kernels. `options` go to Voilà."""
+def serve(notebook: Path, options: list[str], until: Callable[[], bool]) -> None:
+    """Serve `notebook` until `until()` is true, and then end its kernels. `options` go to Voilà."""
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
     search = [str(TEMPLATES), os.environ.get("JUPYTER_PATH", "")]
     os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, search))
 
     server = SlideServer.instance()
     server.initialize([str(notebook.resolve()), *SETTINGS, *options])
-    server.ioloop = IOLoop.current()  # a request to stop needs it, and Voilà sets it only later
-    PeriodicCallback(lambda: None, 500).start()  # on Windows, Ctrl-C does not wake an idle loop
-    with on_ctrl_c(stop_server):
-        server.start()
+
+    def stop_if_asked() -> None:
+        if until():
+            asking.stop()
+            server.ioloop.stop()
+
+    # Polled, since on Windows a signal does not wake an idle event loop.
+    asking = PeriodicCallback(stop_if_asked, 100)
+    asking.start()
+    server.start()

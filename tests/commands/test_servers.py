@@ -123,6 +123,19 @@ def test_ctrl_c_stops_a_lecture_that_is_still_running_its_cells(start, tmp_path)
         server.assert_stops_cleanly(presses=1)
 
 
+def test_ctrl_c_while_a_lecture_is_starting_is_not_lost(start):
+    setup = """
+import signal, nbformat
+def write(*arguments, real=nbformat.write):
+    signal.raise_signal(signal.SIGINT)
+    real(*arguments)
+nbformat.write = write
+"""
+    process = start("lecture", "highlights", "--no-browser", "--Voila.port=18866", setup=setup)
+    assert "Traceback" not in process.communicate(timeout=300)[1] and process.returncode == 0
+    assert not [*start.home.glob("voila_*"), *start.home.glob("rbflab-*")]
+
+
 @pytest.mark.parametrize("words", ["lab --dir course --port {}", "lecture 5 --port={}"])
 def test_a_busy_port_is_one_line(refusal, tmp_path, words):
     with socket.create_server(("127.0.0.1", 0)) as other:
