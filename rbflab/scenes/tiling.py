@@ -77,7 +77,7 @@ _HONEYCOMB = 0.5 + 0.36 * np.vstack([[0, 0], np.column_stack([np.cos(_SIXTHS), n
     caption="Left: each center owns the points nearer to it than to any other. Drag the centers "
     "there. Right: the lines halfway to its rivals cut out the shaded center's region.",
     alt="Left, a square tiled by polygons with one center in each. Right, one of those polygons "
-    "with the straight lines that bound it, and other lines that miss it.",
+    "with the straight lines that bound it, and dotted lines for any that miss it.",
     controls={
         "centers": Slider(2, MOST_CENTERS, 10),
         "positions": Points(lambda centers: _scattered()[:centers], x=(0, 1), y=(0, 1)),
