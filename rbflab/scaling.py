@@ -18,10 +18,15 @@ def varies(spread: Array, level: Array) -> np.ndarray:
 
 def is_wild(X: Array) -> np.ndarray:
     """Which entries lie absurdly far from the rest of their column, like 9999 among ages."""
-    ordered, tenth = np.sort(X, axis=0), len(X) // 10
+    least, most = _tame_range(np.sort(X, axis=0))
+    return (least > X) | (most < X)
+
+
+def _tame_range(ordered: Array) -> tuple[Array, Array]:
+    tenth = len(ordered) // 10
     low, high = ordered[tenth], ordered[-1 - tenth]
     reach = np.where(varies(high - low, low), WILD * (high - low), np.inf)
-    return (low - reach > X) | (high + reach < X)
+    return low - reach, high + reach
 
 
 def middle(X: Array) -> Array:
@@ -46,17 +51,23 @@ class Scaling:
         """
         if not scale:
             return cls(np.zeros(X.shape[1]), np.ones(X.shape[1]))
-        if (wild := is_wild(X)).any():  # or one such value would flatten its whole column
-            X = np.where(wild, np.median(X, axis=0), X)
-        low, high = X.min(axis=0), X.max(axis=0)
-        kept = varies(high - low, low)  # stretched, a column of round-off would be pure noise
+        X = np.array(X, order="F")  # each column in one piece, for speed
+        X.sort(axis=0)
+        least, most = _tame_range(X)
+        if ((X[0] < least) | (X[-1] > most)).any():  # one wild value would flatten its column
+            X = np.sort(np.where(is_wild(X), np.median(X, axis=0), X), axis=0)
+        low, width = X[0].copy(), X[-1] - X[0]
+        kept = varies(width, low)  # stretched, a column of round-off would be pure noise
         stretch = np.zeros(X.shape[1])
         if kept.any():
             # A rare yes/no column has a tiny deviation; dividing by that would make it dominate.
-            two_valued = ((low == X) | (high == X)).all(axis=0)
-            spread = np.where(two_valued, high - low, (X - low).std(axis=0))[kept]
-            stretch[kept] = np.exp(np.log(spread).mean()) / spread
-        return cls(low + (high - low) / 2, stretch)
+            two_valued = ((X[0] == X) | (X[-1] == X)).all(axis=0)
+            X -= low
+            X -= X.sum(axis=0) / len(X)
+            deviation = np.sqrt(np.einsum("ij,ij->j", X, X) / len(X))
+            spread = np.where(two_valued, width, deviation)[kept]
+            stretch[kept] = np.exp(np.log(spread).sum() / len(spread)) / spread
+        return cls(low + width / 2, stretch)
 
     @property
     def columns(self) -> np.ndarray:
@@ -65,7 +76,9 @@ class Scaling:
 
     def apply(self, X: Array) -> Array:
         """From the data's units to scaled coordinates; constant columns are dropped."""
-        return np.ascontiguousarray(((X - self.origin) * self.stretch)[:, self.columns])
+        Z = X - self.origin
+        Z *= self.stretch
+        return Z if self.stretch.all() else np.ascontiguousarray(Z[:, self.columns])
 
     def undo(self, Z: Array) -> Array:
         """From scaled coordinates back to the data's units."""

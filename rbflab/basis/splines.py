@@ -28,10 +28,10 @@ def piecewise_polynomial_basis(
     if count(continuity, "continuity", least=-1) > degree:
         raise ValueError(f"continuity must be at most the degree, {degree}, not {continuity}.")
     require_memory(len(x), (len(knots) + 1) * (degree + 1), FEWER_KNOTS)
-    powers = [x**j for j in range(degree + 1)]
+    powers = np.vander(x, degree + 1, increasing=True).T
     free = range(continuity + 1, degree + 1)  # the derivatives that may jump
-    truncated = [np.where(x >= knot, (x - knot) ** j, 0.0) for knot in knots for j in free]
-    return np.column_stack(powers + truncated)
+    truncated = [(x >= knot) * np.abs(x - knot) ** j for knot in knots for j in free]
+    return np.array([*powers, *truncated]).T
 
 
 def truncated_power_basis(x: Any, knots: Any, *, degree: int = 3) -> Array:

@@ -61,7 +61,7 @@ def error_and_gradient(
     w, centers, r = network
     F, W = f.reshape(len(f), -1), w.reshape(len(w), -1)
     E, dW, dc, dr = 0.0, np.zeros(W.shape), np.zeros(centers.shape), np.zeros(len(centers))
-    for rows in row_blocks(len(X), centers.size):
+    for rows in row_blocks(len(X), len(centers), 2**13):  # small, for its many temporary tables
         xi = distances(X[rows], centers)
         s = xi / r
         phi = kernel.phi(s)
@@ -72,7 +72,8 @@ def error_and_gradient(
         dW[1:] -= phi.T @ e
         dr += np.einsum("pm,pm->m", delta, s)
         xi[xi == 0] = np.inf  # a pattern that sits on a center pulls it in no direction
-        dc += np.einsum("pm,kpm->mk", delta / xi, X[rows].T[:, :, None] - centers.T[:, None])
+        pull, origin = delta / xi, X[rows.start]
+        dc += pull.T @ (X[rows] - origin) - pull.sum(axis=0)[:, None] * (centers - origin)
     return float(E), Parameters(dW.reshape(w.shape), dc, dr if np.ndim(r) else dr.sum())
 
 

@@ -3,10 +3,9 @@
 from typing import Any
 
 import numpy as np
+from scipy.spatial import KDTree
 
-from rbflab.blocks import row_blocks
 from rbflab.checking import Array, as_points, positive
-from rbflab.distances import distances
 
 
 def nearest_neighbor_radii(
@@ -17,13 +16,11 @@ def nearest_neighbor_radii(
     With `shared`, their mean, as one number. A copy of a center is not its neighbor.
     """
     centers, factor = as_points(centers, "centers"), positive(factor, "factor")
-    nearest = np.empty(len(centers))
-    for rows in row_blocks(len(centers), len(centers)):
-        apart = distances(centers[rows], centers)
-        nearest[rows] = apart.min(axis=1, where=apart > 0, initial=np.inf)
-    if np.isinf(nearest).any():
+    distinct, which = np.unique(centers, axis=0, return_inverse=True)
+    if len(distinct) == 1:
         raise ValueError(
             "Nearest-neighbor radii need at least 2 distinct centers, but there is only 1. "
             "Use more centers, or give the radius as a number."
         )
+    nearest = KDTree(distinct).query(distinct, k=[2])[0][which.ravel(), 0]
     return factor * float(nearest.mean()) if shared else factor * nearest

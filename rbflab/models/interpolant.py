@@ -10,6 +10,7 @@ from rbflab.basis.design import radial_sum
 from rbflab.basis.kernels import Kernel, kernel_named
 from rbflab.basis.polynomials import monomial_count
 from rbflab.blocks import row_blocks
+from rbflab.centers.radii import nearest_neighbor_radii
 from rbflab.checking import Array, as_examples, count, is_auto, positive, require_memory
 from rbflab.distances import distinct_rows
 from rbflab.estimator import Regressor
@@ -150,7 +151,7 @@ def _best_radius(X: Array, F: Array, kernel: Kernel, penalty: float | None, tail
     distinct = X[distinct_rows(X)]
     if len(distinct) == 1:
         return 1.0
-    gaps = KDTree(distinct).query(distinct, k=2)[0][:, 1]
+    gaps = np.asarray(nearest_neighbor_radii(distinct))
     widest = 8 * np.linalg.norm(np.ptp(X, axis=0))
     errors: dict[float, float] = {}
 

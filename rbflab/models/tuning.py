@@ -1,6 +1,6 @@
 """Choose a network's size, radius and penalty by leave-one-out error."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -11,13 +11,15 @@ from rbflab.basis.radial import RadialBasis
 from rbflab.centers.radii import nearest_neighbor_radii
 from rbflab.checking import Array
 from rbflab.scaling import is_wild
-from rbflab.weights.selection import penalty_grid
+from rbflab.weights.direct import Problem, triangularize
+from rbflab.weights.selection import leave_one_out, penalty_grid
 from rbflab.weights.smoother import LinearSmoother
 
 WORTHWHILE = 0.99  # a larger network must cut the squared error at least to this share
 EXACT = 1e-13  # of the targets' variance: no larger network is tried below this
 POOR = 0.05  # of that variance: above this, one large network is tried as well
 LONG_SHOT = 256
+TALL = 4000  # with more rows, Φ is never held whole
 WIDEST = 8  # in units of the data's own spread
 
 
@@ -61,9 +63,16 @@ class Tuner:
 
     def score(self, basis: RadialBasis) -> Candidate:
         """The error of this hidden layer, at its best penalty."""
-        Phi = basis.matrix(self.X)
-        smoother = network_smoother(Phi, self.y)
-        size = float(np.sum(Phi**2))  # bounds the largest eigenvalue of ΦᵀΦ
+        N = 1 + len(basis.centers)
+        if in_blocks := len(self.X) > max(TALL, 4 * N):
+            # R and Qᵀy stand in for Φ and y: they give the same weights at every penalty.
+            Y = self.y.reshape(len(self.y), -1)
+            problem = Problem(lambda rows: basis.matrix(self.X[rows]), Y, N)
+            Phi, y = triangularize(problem)
+        else:
+            Phi, y = basis.matrix(self.X), self.y
+        smoother = network_smoother(Phi, y)
+        size = float(np.vdot(Phi, Phi))  # bounds the largest eigenvalue of ΦᵀΦ
         least = size / self.condition_limit
         if self.penalty is None:
             penalties = penalty_grid(least, 10 * size)
@@ -72,7 +81,10 @@ class Tuner:
             full_rank = len(smoother.roughness) == Phi.shape[1]
             if self.penalty + (1 / smoother.roughness[-1] if full_rank else 0) < least:
                 return Candidate(np.inf, basis, self.penalty)
-        errors = smoother.leave_one_out(penalties, steadied=True)
+        if in_blocks:
+            errors = leave_one_out(_errors_and_slack(problem, smoother, penalties), steadied=True)
+        else:
+            errors = smoother.leave_one_out(penalties, steadied=True)
         best = np.argmax(errors <= errors.min() * 1.001)  # of near ties, the smoothest
         return Candidate(errors[best], basis, float(penalties[best]))
 
@@ -97,6 +109,19 @@ class Tuner:
         while (better := best_of([rung - 2, rung + 2])) != rung:
             rung = better
         return tried[best_of([rung - 1, rung + 1])]
+
+
+def _errors_and_slack(
+    problem: Problem, smoother: LinearSmoother, penalties: Array
+) -> Iterator[tuple[Array, Array]]:
+    """(y − ŷ)² and 1 − S_ii at each penalty, for one block of rows after another."""
+    shrinkage = 1 / (1 + np.outer(smoother.roughness, penalties))
+    for Phi, Y in problem.blocks():
+        U = Phi @ smoother.to_weights
+        errors = [
+            y[:, None] - U @ (shrinkage * Uty[:, None]) for y, Uty in zip(Y.T, smoother.Uty.T)
+        ]
+        yield np.mean(np.square(errors), axis=0), 1 - U**2 @ shrinkage
 
 
 def best_size(most: int, candidate: Callable[[int, Candidate | None], Candidate]) -> Candidate:

@@ -10,13 +10,14 @@ from typing import Any
 
 import numpy as np
 from numpy.linalg import LinAlgError
-from scipy.linalg import blas, lapack, svd
+from scipy.linalg import blas, lapack, qr, svd
 
 from rbflab.blocks import row_blocks
 from rbflab.checking import Array, as_points, as_targets, one_of, require_memory
 from rbflab.progress import progress
 
 EPSILON = float(np.finfo(float).eps)
+SLAB = 2**18  # entries of Φ that are factored at once
 # Cholesky's weights are off by about κ(ΦᵀΦ) · EPSILON. Solving again for the residual squares that.
 PLAIN_LIMIT, REFINED_LIMIT = 1e6, 1e11  # the largest κ(ΦᵀΦ) that "auto" allows each
 
@@ -32,7 +33,7 @@ class Problem:
 
     def blocks(self) -> Iterator[tuple[Array, Array]]:
         """Pairs of blocks of Φ and F. A penalty is extra rows that ask for √λ_m w_m = 0."""
-        slices = row_blocks(len(self.F), self.N, max(2**18, 4 * self.N**2))
+        slices = row_blocks(len(self.F), self.N, max(SLAB, 4 * self.N**2))
         for rows in progress(slices, "Solving for the weights", len(slices)):
             yield self.Phi(rows), self.F[rows]
         if self.penalties is not None:
@@ -61,13 +62,15 @@ def least_squares(Phi: Any, f: Any, *, method: str = "qr") -> Array:
 def pseudoinverse(Phi: Any, *, method: str = "svd") -> Array:
     """Φ⁺, the matrix that turns any targets into their least-squares weights."""
     Phi = as_points(Phi, "Phi")
-    require_memory(len(Phi), len(Phi), "Call least_squares with the targets instead.")
-    return least_squares(Phi, np.eye(len(Phi)), method=method)
+    Q = qr(Phi, mode="economic")[0]  # Φ⁺ ignores what lies outside these columns, so Φ⁺ = (Φ⁺Q)Qᵀ
+    return blas.dgemm(1.0, least_squares(Phi, Q, method=method), Q, trans_b=True)
 
 
 def projector(Phi: Any, *, method: str = "svd") -> Array:
     """ΦΦ⁺, which projects any targets orthogonally onto the range of Φ."""
-    return as_points(Phi, "Phi") @ pseudoinverse(Phi, method=method)
+    Phi = as_points(Phi, "Phi")
+    require_memory(len(Phi), len(Phi), "Use Phi @ least_squares(Phi, f) instead.")
+    return Phi @ pseudoinverse(Phi, method=method)
 
 
 def _by_cholesky(problem: Problem, refine: bool = False) -> Array:
@@ -102,7 +105,7 @@ def _pull(Phi: Array, F: Array, W: Array) -> Array:
 
 def _by_qr(problem: Problem) -> Array:
     """Φ = QR, then Rw = Qᵀf."""
-    R, QtF = _triangularize(problem)
+    R, QtF = triangularize(problem)
     if len(R) == problem.N and lapack.dtrcon(R / _lengths(R))[0] > len(R) * problem.noise:
         return blas.dtrsm(1.0, R, QtF)
     return _shortest_solution(R, QtF, problem.noise)
@@ -110,7 +113,7 @@ def _by_qr(problem: Problem) -> Array:
 
 def _by_svd(problem: Problem) -> Array:
     """Φ = UΣVᵀ, then w = VΣ⁺Uᵀf. Φ and its R share Σ and V, and R is much smaller."""
-    return _shortest_solution(*_triangularize(problem), problem.noise)
+    return _shortest_solution(*triangularize(problem), problem.noise)
 
 
 def _by_safest(problem: Problem) -> Array:
@@ -122,7 +125,7 @@ def _by_safest(problem: Problem) -> Array:
         return _by_qr(problem)
 
 
-def _triangularize(problem: Problem) -> tuple[Array, Array]:
+def triangularize(problem: Problem) -> tuple[Array, Array]:
     """R and QᵀF. Factoring [Φ F] gives both, and [R QᵀF] then stands in for the rows so far."""
     N = problem.N
     top = np.empty((0, N + problem.F.shape[1]))

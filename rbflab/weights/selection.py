@@ -1,6 +1,6 @@
 """Choosing a penalty: the GCV score, and searches along a logarithmic axis."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,23 @@ def gcv(rss: Any, df: Any, rows: int) -> Any:
     """Generalized cross-validation, (RSS/P) / (1 − df/P)². Infinite for a fit that interpolates."""
     slack = 1 - np.asarray(df) / rows
     return np.where(slack > 1e-9, rss / rows / np.maximum(slack, 1e-9) ** 2, np.inf)[()]
+
+
+def leave_one_out(blocks: Iterable[tuple[Array, Array]], steadied: bool) -> Array:
+    """The mean of e² / (1 − S_ii)², from blocks of e² and 1 − S_ii that have a column per penalty.
+
+    A fit that swings wildly at the edge of the data shows it in just one or two of those terms,
+    which may be small by luck. `steadied` averages in what the terms should be, σ² / (1 − S_ii),
+    with σ² estimated from all the rows.
+    """
+    sums, rows = [], 0
+    for squares, slack in blocks:
+        gain = 1 / np.maximum(slack, 1e-12)
+        noise = squares * gain  # each row's own estimate of σ²
+        sums.append([terms.sum(axis=0) for terms in (noise * gain, noise, gain, slack <= 1e-12)])
+        rows += len(slack)
+    plain, noise, gain, interpolated = np.sum(sums, axis=0) / rows
+    return np.where(interpolated > 0, np.inf, (plain + noise * gain) / 2 if steadied else plain)
 
 
 def noise_variance(rss: Any, df: float, rows: int) -> Any:

@@ -23,12 +23,17 @@ from rbflab.checking import (
     require_memory,
 )
 from rbflab.weights import selection
-from rbflab.weights.direct import EPSILON
+from rbflab.weights.direct import EPSILON, SOLVERS, Problem
 
 
 def ridge(Phi: Any, y: Any, penalty: float, Omega: Any = None) -> Array:
     """Generalized ridge regression: w = (ΦᵀΦ + λΩ)⁻¹Φᵀy, with Ω = I by default."""
-    return LinearSmoother(Phi, y, Omega).at(penalty).weights
+    Phi, penalty = as_points(Phi, "Phi"), positive(penalty, "penalty", or_zero=True)
+    if Omega is not None or penalty == 0 or len(Phi) < Phi.shape[1]:
+        return LinearSmoother(Phi, y, Omega).at(penalty).weights
+    y, N = as_targets(y, len(Phi), of="Phi"), Phi.shape[1]
+    problem = Problem(Phi.__getitem__, y.reshape(len(y), -1), N, np.full(N, penalty))
+    return SOLVERS["auto"](problem).reshape(N, *y.shape[1:])
 
 
 class LinearSmoother:
@@ -71,23 +76,15 @@ class LinearSmoother:
         return selection.minimize_over_penalty(lambda p: getattr(self.at(p), criterion), grid)
 
     def leave_one_out(self, penalties: Array, *, steadied: bool = False) -> Array:
-        """For each penalty, the mean of ((y − ŷ) / (1 − S_ii))²: each row predicted by the rest.
-
-        A fit that swings wildly at the edge of the data shows it in just one or two of those
-        terms, which may be small by luck. `steadied` averages in what the terms should be,
-        σ² / (1 − S_ii), with σ² estimated from all the rows.
-        """
+        """For each penalty, the mean of ((y − ŷ) / (1 − S_ii))²: each row predicted by the rest."""
         removed = np.outer(self.roughness, penalties)
         removed /= 1 + removed  # 1 − shrinkage, without cancellation
-        slack = np.maximum(self._slack[:, None] + self.U**2 @ removed, 1e-12)  # 1 − S_ii
+        slack = self._slack[:, None] + self.U**2 @ removed
         squares = sum(
             (missed[:, None] + self.U @ (removed * Uty[:, None])) ** 2
             for missed, Uty in zip(self._missed.T, self.Uty.T)
         )
-        noise = squares / self.Uty.shape[1] / slack  # each row's own estimate of σ²
-        if steadied:
-            noise = (noise + noise.mean(axis=0)) / 2
-        return np.where(slack.min(axis=0) > 1e-12, np.mean(noise / slack, axis=0), np.inf)
+        return selection.leave_one_out([(squares / self.Uty.shape[1], slack)], steadied)
 
 
 @dataclass(frozen=True)
