@@ -114,12 +114,13 @@ def learning_surface(figure: Figure) -> Draw:
     label_places = [
         (index, point, offset_copy(ax.transAxes, figure, em * right, em * up))
         for index, ax, point, right, up in [
-            (1, relief, (0.1, 0.2), -1.8, -1.4),
-            (2, relief, (0.65, 0.1), 0.5, -2.0),
-            (1, plane, (0.5, 0), 0, -2.4),
-            (2, plane, (0, 0.5), -2.8, 0),
+            ("₁", relief, (0.1, 0.2), -1.8, -1.4),
+            ("₂", relief, (0.65, 0.1), 0.5, -2.0),
+            ("₁", plane, (0.5, 0), 0, -2.4),
+            ("₂", plane, (0, 0.5), -2.8, 0),
         ]
     ]
+    label_look: style.Look = dict(ha="center", va="center", style="italic", in_layout=False)
     V = np.array([[0.8, -0.6], [0.6, 0.8]])  # the eigenvectors, in the original coordinates
     bottom = np.array([0.7, -0.5])
 
@@ -133,8 +134,7 @@ def learning_surface(figure: Figure) -> Draw:
         }[coordinates]
         b = C @ minimum
         for index, point, shifted in label_places:
-            label = f"${letter}_{index}$"
-            figure.text(*point, label, transform=shifted, ha="center", va="center", in_layout=False)
+            figure.text(*point, letter + index, transform=shifted, **label_look)
 
         levels = np.linspace(0, 2, 13) ** 2 / 2
         rings = level_curves(C, b, levels)
