@@ -1,5 +1,6 @@
 """Finite input, however nasty, gives finite output or an error of our own, and never a warning."""
 
+import dis
 import re
 import traceback
 import warnings
@@ -17,15 +18,23 @@ LIBRARY = Path(rbflab.__file__).parent
 LARGEST, SMALLEST = np.finfo(float).max, np.finfo(float).smallest_subnormal
 
 
+def is_ours(error):
+    """Whether it began at a `raise` in the library, and not inside NumPy, SciPy or LAPACK."""
+    origin = error.__traceback__
+    while origin.tb_next:
+        origin = origin.tb_next
+    code = origin.tb_frame.f_code
+    raised = dis.opname[code.co_code[origin.tb_lasti]] == "RAISE_VARARGS"
+    return raised and Path(code.co_filename).is_relative_to(LIBRARY)
+
+
 def attempt(name, run):
     """The result, or None after a clear refusal. Anything else fails the test."""
     try:
         with warnings.catch_warnings(action="error"):
             result = run()
     except ValueError as error:  # LinAlgError is one
-        origin = traceback.extract_tb(error.__traceback__)[-1]
-        is_ours = Path(origin.filename).is_relative_to(LIBRARY) and origin.line.startswith("raise")
-        assert is_ours, f"{name} let through another library's error: {error}"
+        assert is_ours(error), f"{name} let through another library's error: {error}"
         blame = re.search(r"\b(NaN|nan|inf)\b", str(error))
         assert not blame, f"{name} blames a value that it was never given: {error}"
         return None
