@@ -6,6 +6,8 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
+from rbflab.display.writing import write_files
+
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -27,11 +29,14 @@ def refresh(path: Path) -> bool:
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
+            data = output.get("data", {})
             # A view of a widget whose kernel is gone shows as an error, and hides the still.
-            output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
+            data.pop("application/vnd.jupyter.widget-view+json", None)
+            if "image/png" in data:
+                data.pop("text/markdown", None)  # a second copy of the picture
     fresh = nbformat.writes(notebook) + "\n"
     if fresh != stored:
-        path.write_text(fresh, encoding="utf-8", newline="\n")
+        write_files({path: fresh.encode()})
     return fresh != stored
 
 

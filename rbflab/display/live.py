@@ -9,19 +9,15 @@ import anywidget
 import ipywidgets as widgets
 import numpy as np
 import traitlets
-from IPython import get_ipython
 
 from rbflab.display.controls import Choice, Points, Slider, label_of
-from rbflab.display.stage import Settings, Stage, course_style, take_turns_with_cells
+from rbflab.display.stage import Settings, Stage, course_style
 
 if TYPE_CHECKING:
     from rbflab.display.scene import View
 
 PLAY_FRAMES, PLAY_MILLISECONDS = 100, 7000
 WIDEST_FRAME = 2000  # pixels
-
-if shell := get_ipython():
-    take_turns_with_cells(shell)
 
 
 class Picture(anywidget.AnyWidget):
@@ -60,7 +56,7 @@ class LiveScene(widgets.VBox):
         for name, control in scene.controls.items():
             if isinstance(control, Points):
                 continue
-            self.inputs[name] = _input(control, label_of(name, control), self.settings[name])
+            self.inputs[name] = input_for(control, label_of(name, control), self.settings[name])
             self.inputs[name].observe(lambda c, name=name: self._on_input(name, c.new), "value")
             if control.play:
                 self._played, self._stops = name, control.sweep(PLAY_FRAMES)
@@ -91,6 +87,11 @@ class LiveScene(widgets.VBox):
         except Exception as error:  # a callback's traceback would go to a log that nobody has open
             self.picture.readouts = [[type(error).__name__, str(error)]]
             raise
+
+    def close(self) -> None:
+        """Let go of every part, since ipywidgets holds on to each until it is closed."""
+        _close_parts(self)
+        super().close()
 
     def _redraw(self) -> None:
         image, readouts = self.stage.frame(self.settings)
@@ -173,7 +174,17 @@ class LiveScene(widgets.VBox):
         return self.buttons[text]
 
 
-def _input(control: Slider | Choice, label: str, value: Any) -> Any:
+def _close_parts(widget: Any) -> None:
+    for child in getattr(widget, "children", ()):
+        _close_parts(child)
+        child.close()
+    for part in ("layout", "style"):
+        if hasattr(widget, part):
+            getattr(widget, part).close()
+
+
+def input_for(control: Slider | Choice, label: str, value: Any) -> Any:
+    """The ipywidgets slider or menu for a control."""
     common = dict(description=label, value=value)
     if isinstance(control, Choice):
         menu = widgets.SelectionSlider if control.slider or control.play else widgets.Dropdown

@@ -67,8 +67,9 @@ function render({ model, el }) {
     const wanted = model.get("handles");
     while (handles.children.length > wanted.length) handles.lastChild.remove();
     while (handles.children.length < wanted.length) addHandle(handles.children.length);
-    wanted.forEach(({ x, y, label }, number) => {
+    wanted.forEach(({ x, y, label, control }, number) => {
       const handle = handles.children[number];
+      handle.dataset.control = control;
       Object.assign(handle.style, { left: `${100 * x}%`, bottom: `${100 * y}%` });
       handle.ariaLabel = handle.title = `${label}: drag, or use the arrow keys`;
     });

@@ -8,6 +8,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from rbflab.display import files
+from rbflab.display.cells import cells_of
 from rbflab.display.controls import Control, Points, label_of
 from rbflab.display.stage import Draw, Settings
 
@@ -108,11 +109,16 @@ class View:
         return f"<{self.scene.name}: {self.scene.alt}>"
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        from rbflab.display.live import LiveScene  # the widget libraries are slow to import
+        from IPython import get_ipython  # the widget libraries are slow to import
+
+        from rbflab.display.live import LiveScene
 
         # One bundle, so that a front end without widgets (GitHub, nbval) falls back on the still.
         still = files.render(self, "png", dpi=STILL_DPI, caption=True)
-        bundle = LiveScene(self)._repr_mimebundle_() | {
+        live = LiveScene(self)
+        if shell := get_ipython():
+            cells_of(shell).adopt(live)
+        bundle = live._repr_mimebundle_() | {
             "image/png": still,
             "text/plain": repr(self),
         }

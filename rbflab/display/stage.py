@@ -1,7 +1,7 @@
 """Fast frames: draw what never changes once, and each setting on a copy of that background."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from threading import RLock
 from typing import Any
 
@@ -22,22 +22,15 @@ Draw = Callable[..., Readouts | None]
 FOREGROUND = 3  # fixed artists from this zorder up are redrawn, to stay on top of moving ones
 
 # Widget callbacks can run in threads of their own, and matplotlib is not thread-safe.
-_drawing = RLock()
+DRAWING = RLock()
 
 
 @contextmanager
 def course_style(type_scale: float = 1) -> Iterator[None]:
     """Draw in the course's style, one thread at a time."""
     sizes = {name: type_scale * points for name, points in style.TYPE_SIZES.items()}
-    with _drawing, mpl.rc_context(style.RC | sizes):
+    with DRAWING, mpl.rc_context(style.RC | sizes):
         yield
-
-
-def take_turns_with_cells(shell: Any) -> None:
-    """Make frames wait while a notebook cell runs, since the cell may be drawing too."""
-    held = ExitStack()
-    shell.events.register("pre_run_cell", lambda _: held.enter_context(_drawing))
-    shell.events.register("post_run_cell", lambda _: held.close())
 
 
 def run(draw: Draw | None, figure: Figure, settings: Settings) -> dict[str, str]:
@@ -109,7 +102,8 @@ class Stage:
             if hasattr(artist, "do_3d_projection"):
                 artist.do_3d_projection()
             self.figure.draw_artist(artist)
-        return Image.fromarray(np.asarray(self._canvas.buffer_rgba())).convert("RGB")
+        pixels = self._canvas.buffer_rgba()
+        return Image.frombytes("RGB", pixels.shape[1::-1], pixels, "raw", "RGBX")
 
     def _cache_background(self, without: list[Artist]) -> None:
         if self._background is None:

@@ -4,6 +4,7 @@ The colors are Okabe and Ito's, safe for color-blind readers. Every role also ha
 or dash, so nothing is lost in grayscale.
 """
 
+import html
 import textwrap
 from typing import Any
 
@@ -90,10 +91,19 @@ def like(look: Look, **changes: Any) -> Look:
 
 def show(figure: Figure, alt: str) -> None:
     """Show a plot in a notebook, with a description for readers who cannot see it."""
+    from IPython.core.pylabtools import print_figure
     from IPython.display import display
     from matplotlib import pyplot
 
-    display(figure, metadata={"image/png": {"alt": alt}})
+    png = print_figure(figure, "png", base64=True)
+    text = html.escape(" ".join(alt.split())).replace("$", "&#36;")
+    bundle = {
+        "image/png": png,
+        "text/plain": repr(figure),
+        # JupyterLab drops the alt text of a bare PNG, and prefers this form.
+        "text/markdown": f'<img class="rbf-plot" alt="{text}" src="data:image/png;base64,{png}">',
+    }
+    display(bundle, raw=True, metadata={"image/png": {"alt": alt}})
     pyplot.close(figure)
 
 

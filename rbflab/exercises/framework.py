@@ -64,9 +64,11 @@ class Exercise:
         try:
             results = self._results(answer if callable(answer) else lambda: answer)
         except NotImplementedError:
-            results = [None]
-        except Exception as error:  # whatever a learner's code raises is feedback, not a crash
-            return Verdict("wrong", f"Your code raised {type(error).__name__}: {error}")
+            results = [...]
+        except (Exception, SystemExit) as error:  # a learner's error is feedback, not a crash
+            return Verdict("wrong", f"Your code raised {type(error).__name__}: {error!s:.300}")
+        if all(result is None for result in results):
+            return Verdict("not attempted", "Your function returns None: it needs a return line.")
         if all(_is_blank(result) for result in results):
             return Verdict("not attempted", "Replace the ... with code that returns the answer.")
 
@@ -142,6 +144,12 @@ def _difference(got: Any, expected: Any, tolerance: float, near: Closeness | Non
             return f"The answer should be {len(expected)} things, separated by commas."
         differences = (_difference(*pair, tolerance, near) for pair in zip(parts, expected))
         return next((f"Part {n}: {text}" for n, text in enumerate(differences, 1) if text), "")
+    if got is None:  # NumPy would take it for NaN
+        return "Your function returned None."
+    if isinstance(got, complex | np.ndarray) and np.iscomplexobj(got):
+        if np.any(np.imag(got)):
+            return "The answer should be real, but it has an imaginary part."
+        got = np.real(got)
     try:
         got, expected = np.asarray(got, dtype=float), np.asarray(expected, dtype=float)
     except (TypeError, ValueError):

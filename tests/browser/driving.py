@@ -10,9 +10,12 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import nbformat
 from playwright.sync_api import sync_playwright
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+IDLE = "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'"
+RUN_ALL = "jupyterapp.commands.execute('notebook:run-all-cells')"
 
 
 @contextmanager
@@ -51,8 +54,8 @@ def browser_page(width=1280, height=720):
 
 
 @contextmanager
-def running_lesson(lesson, folder, width=1280, height=900):
-    """A page on which JupyterLab has run every cell of a lesson."""
+def running_lesson(lesson, folder, width=1280, height=900, finish=True):
+    """A page on which JupyterLab has run, or has begun to run, every cell of a lesson."""
     offline = [
         "--LabApp.news_url=None",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
@@ -63,11 +66,17 @@ def running_lesson(lesson, folder, width=1280, height=900):
         browser_page(width, height) as page,
     ):
         page.goto(address)
-        page.wait_for_function(
-            "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'"
-        )
-        page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+        page.wait_for_function(IDLE)
+        page.evaluate(("" if finish else "void ") + RUN_ALL)
         yield page
+
+
+def running_cells(sources, folder, **options):
+    """The same for a notebook of these code cells."""
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
+    notebook.metadata["kernelspec"] = {"name": "python3", "display_name": "Python 3"}
+    nbformat.write(notebook, Path(folder, "00_start_here.ipynb"))  # never replaced, so it opens
+    return running_lesson("00", folder, **options)
 
 
 @contextmanager
@@ -140,13 +149,13 @@ def page_through(page, on_slide=lambda number: None):
     return faults
 
 
-def drag(page, element, dx, dy):
+def drag(page, element, dx, dy, steps=5):
     element.hover()  # waits until the page has stopped scrolling
     box = element.bounding_box()
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     page.mouse.move(x, y)
     page.mouse.down()
-    page.mouse.move(x + dx, y + dy, steps=5)
+    page.mouse.move(x + dx, y + dy, steps=steps)
     page.mouse.up()
 
 

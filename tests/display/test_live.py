@@ -2,8 +2,6 @@
 
 import io
 import re
-from threading import Thread
-from types import SimpleNamespace
 
 import matplotlib as mpl
 import numpy as np
@@ -13,7 +11,7 @@ from PIL import Image
 from rbflab import scenes
 from rbflab.display import files
 from rbflab.display.live import LiveScene
-from rbflab.display.stage import Stage, take_turns_with_cells
+from rbflab.display.stage import Stage
 from rbflab.scenes import Choice, Points, Slider, scene
 
 
@@ -80,19 +78,6 @@ def test_a_frame_matches_a_full_redraw():
     stage.figure.canvas.draw()
     whole = np.asarray(stage.figure.canvas.buffer_rgba())[..., :3].astype(int)
     assert (np.abs(whole - frame).max(axis=2) > 40).mean() < 0.003
-
-
-def test_a_frame_from_another_thread_waits_for_the_running_cell():
-    hooks, stage = {}, Stage(titled, (4, 3))
-    take_turns_with_cells(SimpleNamespace(events=SimpleNamespace(register=hooks.__setitem__)))
-    callback = Thread(target=stage.frame, args=[{"k": 1}])
-    hooks["pre_run_cell"](None)
-    callback.start()
-    callback.join(0.5)
-    waited = callback.is_alive()
-    hooks["post_run_cell"](None)
-    callback.join()
-    assert waited
 
 
 def test_a_slider_redraws_and_reset_returns_to_the_opening_setting():

@@ -45,3 +45,32 @@ def test_an_answer_may_be_a_list_and_may_spoil_its_arguments():
 
 def test_a_learners_text_stays_text():
     assert "<img" not in check(raises(ValueError("<img src=x>")))._repr_html_()
+
+
+def test_a_missing_return_is_named_even_if_only_one_branch_lacks_it():
+    def in_place(X, center, Sigma):
+        X -= center
+
+    calls = iter(range(99))
+    assert "returns None" in check(in_place).message
+    assert "returned None" in check(lambda *c: reference(*c) if next(calls) else None).message
+
+
+def test_spoiled_arguments_do_not_reach_the_next_check():
+    def spoiler(*case):
+        for argument in case:
+            argument[...] = np.nan
+        return 0
+
+    assert not check(spoiler) and check(reference)
+
+
+@pytest.mark.parametrize("error", [SystemExit(1), RecursionError("deep " * 9999)])
+def test_any_error_is_a_short_verdict(error):
+    verdict = check(raises(error))
+    assert type(error).__name__ in verdict.message and len(verdict.message) < 400
+
+
+def test_an_imaginary_part_is_not_dropped():
+    assert "imaginary" in check(lambda *case: reference(*case) + 1j).message
+    assert check(lambda *case: reference(*case) + 0j)

@@ -49,7 +49,7 @@ function show(number) {
 
 // Give a slide's picture all the height that its text and controls leave.
 function fit(slide) {
-  const pictures = [...slide.querySelectorAll(".rbf-frame, .jp-RenderedImage img")];
+  const pictures = [...slide.querySelectorAll(".rbf-frame, .jp-RenderedImage img, .rbf-plot")];
   if (!pictures.length) return;
   const total = (elements) => elements.reduce((sum, element) => sum + element.offsetHeight, 0);
   const { paddingTop, paddingBottom } = getComputedStyle(slide);
