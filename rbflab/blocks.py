@@ -11,7 +11,7 @@ from rbflab.progress import progress
 Result = TypeVar("Result")
 
 BLOCK_ENTRIES = 2**16  # a block of this many floats stays in the processor's cache
-TASK_ENTRIES = 2**20  # about a millisecond of work, which repays handing it to a thread
+TASK_ENTRIES = 2**21  # a few milliseconds of work, which repay handing it to a thread
 MOST_THREADS = 8  # more would only queue for Python's interpreter
 
 

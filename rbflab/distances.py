@@ -22,33 +22,40 @@ def squared_distances(X: Array, centers: Array) -> Array:
     return cdist(X, centers, "sqeuclidean")
 
 
-def squared_distance_blocks(X: Array, centers: Array) -> Iterator[tuple[slice, Array]]:
-    """`squared_distances` for one block of rows after another. Each overwrites the one before.
+def squared_distance_blocks(
+    X: Array, centers: Array, factor: float | Array = 1.0
+) -> Iterator[tuple[slice, Array]]:
+    """`factor` · ‖x − c‖² for one block of rows after another. Each overwrites the one before.
 
     From four dimensions on, ‖x‖² − 2xᵀc + ‖c‖² is several times faster, being a matrix product.
     It cancels for a point close to a center, so such a point is measured again from differences.
     """
     k, n = centers.shape
     if len(X) * k <= BLOCK_ENTRIES // 4:
-        yield slice(0, len(X)), squared_distances(X, centers)
+        yield slice(0, len(X)), factor * squared_distances(X, centers)
         return
     blocks = row_blocks(len(X), k, min(BLOCK_ENTRIES, PRODUCT_ENTRIES // (n + 2)))
     buffer = np.empty((len(X[blocks[0]]), k))
-    expand = n >= 4 and min(k, len(X)) >= 16 and max(X.max(), -X.min(), abs(centers).max()) < 1e130
+    expand = (
+        n >= 4
+        and min(k, len(X)) >= 16
+        and max(abs(X).max(), abs(centers).max()) * np.max(factor) ** 0.5 < 1e130
+    )
     if expand:
         origin = centers.mean(axis=0)
         left, right = expansion(X - origin, centers - origin)
+        right *= factor
+        least = CLOSE * np.max(factor) * left[:, n]
     for rows in blocks:
         squares = buffer[: len(X[rows])]
         if expand:
             np.matmul(left[rows], right, out=squares)
-            close = (
-                np.minimum.reduceat(squares.ravel(), np.arange(0, squares.size, k))
-                < CLOSE * left[rows, n]
-            )
-            squares[close] = squared_distances(X[rows][close], centers)
+            nearest = np.minimum.reduceat(squares.ravel(), np.arange(0, squares.size, k))
+            if (close := ~(nearest > least[rows])).any():
+                squares[close] = factor * squared_distances(X[rows][close], centers)
         else:
             cdist(X[rows], centers, "sqeuclidean", out=squares)
+            squares *= factor
         yield rows, squares
 
 

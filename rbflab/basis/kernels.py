@@ -31,8 +31,7 @@ class Kernel(NamedTuple):
         self, X: Array, centers: Array, radius: float | Array
     ) -> Iterator[tuple[slice, Array]]:
         """φ(‖x − c‖ / r), a row per point and a column per center, one block of rows at a time."""
-        for rows, q in squared_distance_blocks(X, centers):
-            q *= 1 / radius**2
+        for rows, q in squared_distance_blocks(X, centers, 1 / radius**2):
             yield rows, self.of_square(q)
 
 

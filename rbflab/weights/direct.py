@@ -17,9 +17,11 @@ from rbflab.checking import Array, as_points, as_targets, one_of, require_memory
 from rbflab.progress import progress
 
 EPSILON = float(np.finfo(float).eps)
-SLAB = 2**18  # entries of Φ that are factored at once
-# Cholesky's weights are off by about κ(ΦᵀΦ) · EPSILON. Solving again for the residual squares that.
-PLAIN_LIMIT, REFINED_LIMIT = 1e6, 1e11  # the largest κ(ΦᵀΦ) that "auto" allows each
+SLAB = 2**20  # entries of Φ that are factored at once
+# Cholesky's weights are off by about κ(ΦᵀΦ) · EPSILON; solving again for the residual squares that.
+# These are the largest κ at which "auto" solves once, and twice. With a penalty it solves once for
+# longer, since the error is then that of changing the penalty in its seventh digit.
+PLAIN_LIMIT, PENALIZED_LIMIT, REFINED_LIMIT = 1e6, 1e9, 1e11
 
 
 @dataclass(frozen=True)
@@ -77,11 +79,11 @@ def _by_cholesky(problem: Problem, refine: bool = False) -> Array:
     """ΦᵀΦ = RᵀR, then two triangular solves."""
     C, B = np.zeros((problem.N, problem.N), order="F"), 0.0
     for Phi, F in problem.blocks():
-        C = blas.dsyrk(1.0, Phi.T, 1.0, C, overwrite_c=True)  # adds to the upper triangle
+        C = blas.dsyrk(1.0, Phi.T, 1.0, C, lower=True, overwrite_c=True)  # one triangle of C + ΦᵀΦ
         B += blas.dgemm(1.0, Phi.T, F)
     length = _nonzero(np.sqrt(C.diagonal()))[:, None]
     C = C / length / length.T
-    R, failed = lapack.dpotrf(C)
+    R, failed = lapack.dpotrf(C.T)
     rcond = 0.0 if failed else lapack.dpocon(R, lapack.dlange("1", C + C.T) - 1)[0]  # 1 / κ
     if rcond < max(problem.noise, 1 / REFINED_LIMIT if refine else 0):
         raise LinAlgError(
@@ -93,7 +95,7 @@ def _by_cholesky(problem: Problem, refine: bool = False) -> Array:
         return lapack.dpotrs(R, B / length)[0] / length
 
     W = solve(B)
-    if refine and rcond < 1 / PLAIN_LIMIT:
+    if refine and rcond < 1 / (PLAIN_LIMIT if problem.penalties is None else PENALIZED_LIMIT):
         W += solve(sum(_pull(Phi, F, W) for Phi, F in problem.blocks()))
     return W
 

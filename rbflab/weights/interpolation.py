@@ -161,12 +161,12 @@ def _kernel_matrix(X: Array, kernel: Kernel, radius: float) -> Array:
     A = np.empty((len(X), len(X)))
 
     def fill(share: slice) -> None:
-        end = min(share.stop, len(X))
-        for rows, phi in kernel.blocks(X[share], X[:end], radius):
-            if kernel.sign < 0:
-                phi *= -1
-            A[share][rows, :end] = phi
-            A[: share.start, share][:, rows] = phi[:, : share.start].T
+        for columns in [slice(share.start), share] if share.start else [share]:
+            for rows, phi in kernel.blocks(X[share], X[columns], radius):
+                if kernel.sign < 0:
+                    phi *= -1
+                A[share, columns][rows] = phi
+                A[columns, share][:, rows] = phi.T
 
-    across_cores(fill, len(X), 4 * len(X))  # thin shares follow the diagonal closely
+    across_cores(fill, len(X), 8 * len(X))  # thin shares follow the diagonal closely
     return A.T
