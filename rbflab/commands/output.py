@@ -3,6 +3,7 @@
 import gc
 import math
 import sys
+import threading
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
@@ -12,6 +13,9 @@ from tqdm import tqdm
 from rbflab.commands.folders import user_path
 from rbflab.display import files
 from rbflab.display.scene import View
+
+# tqdm's own lock is shared between processes, and Python reports it as leaked after Ctrl-C.
+tqdm.set_lock(threading.RLock())
 
 
 def add_output_options(parser: ArgumentParser, folder: str) -> None:

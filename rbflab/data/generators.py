@@ -59,4 +59,6 @@ def mackey_glass(length: int, *, delay: int = 17, start: float = 1.2, discard: i
 
 
 def _with_progress(steps: int) -> Iterable[int]:
-    return tqdm(range(steps), "Generating", delay=5, leave=False, unit="step", unit_scale=True)
+    if steps < 10_000_000:  # a second or two
+        return range(steps)
+    return tqdm(range(steps), "Generating", leave=False, unit="step", unit_scale=True)

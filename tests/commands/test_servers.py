@@ -22,10 +22,10 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals 
 ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 # A browser that only says what it was asked to open.
 BROWSER = """
-import webbrowser
+import os, webbrowser
 class Browser(webbrowser.BaseBrowser):
     def open(self, url, *_, **__):
-        print("OPENED", url, flush=True)
+        os.write(1, f"OPENED {url}\\n".encode())  # in one piece, amid the server's own lines
 webbrowser.register("test", None, Browser(), preferred=True)
 """
 fetch = build_opener(ProxyHandler({})).open
