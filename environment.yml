@@ -5,8 +5,9 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9.13
+  - contourpy>=1.2.1
   - ipywidgets>=8.1.5
-  - jupyterlab>=4.2
+  - jupyterlab>=4.3.2
   - latex2mathml>=3.77
   - matplotlib-base>=3.10.7
   - mistune>=3.0
@@ -16,8 +17,10 @@ dependencies:
   - pandas>=2.2.2
   - pillow>=10.3
   - scipy>=1.15
+  - threadpoolctl>=3.5
   - tqdm>=4.66
-  - voila>=0.5.13
   - pip
   - pip:
+      # Some mirrors of conda-forge stop at an older Voila.
+      - voila>=0.5.13
       - .

@@ -1,31 +1,50 @@
 import os
 import subprocess
 import sys
-import zipfile
+import sysconfig
 from pathlib import Path
 
+import nbformat
 import pytest
 
 from rbflab.commands import course
+from rbflab.scenes import SCENES
 
-USE_IT = """
-from pathlib import Path
-from rbflab import data, scenes
-from rbflab.commands import lab, lecture
-assert "unpacked" in lab.__file__
-lab.copy_missing(Path("course"), solutions=True)
-assert len(data.faithful()) == 272
-scenes.xor()._repr_mimebundle_()
-assert (lecture.TEMPLATES / "voila/templates/slides/static/slides.js").exists()
+IS_INSTALLED = """
+import sys, rbflab
+from rbflab.commands.slides import TEMPLATES
+assert rbflab.__file__.startswith(sys.prefix) and "fresh" in sys.prefix, rbflab.__file__
+assert (TEMPLATES / "voila/templates/slides/static/slides.js").exists()
 """
 
 
 @pytest.mark.installed
-def test_the_wheel_works_outside_the_checkout(tmp_path):
-    project = Path(__file__).parents[2]
-    subprocess.run([sys.executable, "-m", "build", "--outdir", tmp_path, project], check=True)
-    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "unpacked")
-    environment = os.environ | {"PYTHONPATH": str(tmp_path / "unpacked")}
-    subprocess.run([sys.executable, "-c", USE_IT], cwd=tmp_path, env=environment, check=True)
-    copied = list((tmp_path / "course").rglob("*.ipynb"))
+def test_the_wheel_works_in_a_fresh_environment_outside_the_checkout(tmp_path):
+    project, venv = Path(__file__).parents[2], tmp_path / "fresh"
+    folder = tmp_path / "cours d'été"
+    folder.mkdir()
+    scripts = Path(sysconfig.get_path("scripts", "venv", {"base": str(venv)}))
+    environment = os.environ | {"PYTHONPATH": "", "JUPYTER_PREFER_ENV_PATH": "1"}
+
+    def run(*words):
+        subprocess.run(words, cwd=folder, env=environment, check=True)
+
+    run(sys.executable, "-m", "build", "--outdir", tmp_path, project)
+    run(sys.executable, "-m", "venv", venv)
+    run(scripts / "python", "-m", "pip", "install", "--quiet", *tmp_path.glob("*.whl"))
+
+    run(scripts / "rbflab", "figures")
+    assert {path.stem for path in folder.glob("figures/*.png")} == set(SCENES)
+    run(scripts / "rbflab", "homework", "--dpi", "30")
+    assert (folder / "homework/instructor/key.html").exists()
+    run(scripts / "rbflab", "lab", "--copy-only", "--solutions", "--dir", "course")
+    copied = list((folder / "course").rglob("*.ipynb"))
     assert len(copied) == len(course.lessons() + course.solutions())
+
+    # The first cell fails unless the kernel, too, is the fresh environment's.
+    lesson = folder / "course" / course.find_lesson("2").name
+    notebook = nbformat.read(lesson, as_version=4)
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(IS_INSTALLED))
+    nbformat.write(notebook, lesson)
+    run(scripts / "jupyter-execute", "--inplace", lesson)
+    assert "widget-view" in lesson.read_text(encoding="utf-8")  # shipped lessons hold only stills
