@@ -42,5 +42,5 @@ def refresh(path: Path) -> bool:
 
 if __name__ == "__main__":
     everything = [*NOTEBOOKS.glob("*.ipynb"), *NOTEBOOKS.glob("solutions/*.ipynb")]
-    for path in map(Path, sys.argv[1:] or sorted(everything)):
+    for path in [Path(name) for name in sys.argv[1:]] or sorted(everything):
         print(f"{path.name}: {'updated' if refresh(path) else 'unchanged'}", flush=True)
