@@ -80,7 +80,7 @@ def _by_cholesky(problem: Problem, refine: bool = False) -> Array:
     C, B = np.zeros((problem.N, problem.N), order="F"), 0.0
     for Phi, F in problem.blocks():
         C = blas.dsyrk(1.0, Phi.T, 1.0, C, lower=True, overwrite_c=True)  # one triangle of C + ΦᵀΦ
-        B += blas.dgemm(1.0, Phi.T, F)
+        B += times(Phi.T, F)
     length = _nonzero(np.sqrt(C.diagonal()))[:, None]
     C = C / length / length.T
     R, failed = lapack.dpotrf(C.T)
@@ -96,13 +96,16 @@ def _by_cholesky(problem: Problem, refine: bool = False) -> Array:
 
     W = solve(B)
     if refine and rcond < 1 / (PLAIN_LIMIT if problem.penalties is None else PENALIZED_LIMIT):
-        W += solve(sum(_pull(Phi, F, W) for Phi, F in problem.blocks()))
+        W += solve(sum(times(Phi.T, F - times(Phi, W)) for Phi, F in problem.blocks()))
     return W
 
 
-def _pull(Phi: Array, F: Array, W: Array) -> Array:
-    """Φᵀ(F − ΦW)."""
-    return blas.dgemm(1.0, Phi.T, F - blas.dgemm(1.0, Phi.T, W, trans_a=True))
+def times(A: Array, B: Array) -> Array:
+    """A @ B. BLAS has a faster routine for a single column, and wants A column by column."""
+    flip = not A.flags.f_contiguous
+    if B.shape[1] == 1:
+        return blas.dgemv(1.0, A.T if flip else A, B[:, 0], trans=flip)[:, None]
+    return blas.dgemm(1.0, A.T if flip else A, B, trans_a=flip)
 
 
 def _by_qr(problem: Problem) -> Array:

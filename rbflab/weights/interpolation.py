@@ -19,7 +19,7 @@ from rbflab.basis.kernels import Kernel
 from rbflab.basis.polynomials import monomials
 from rbflab.blocks import across_cores
 from rbflab.checking import Array
-from rbflab.weights.direct import EPSILON
+from rbflab.weights.direct import EPSILON, times
 
 FLAT = 1e-10  # a direction in which the points spread less than this, relatively, has no slope
 PENALTIES = np.logspace(-14, 2, 129)  # the ones tried, in units of the trace of ΠAΠ
@@ -42,7 +42,7 @@ class Tail:
 
     def removed_from(self, F: Array) -> Array:
         """ΠF: the part of each column that no polynomial of the tail can fit."""
-        return F - _product(self.U, _product(self.U.T, F)) if self.U.size else F
+        return F - times(self.U, times(self.U.T, F)) if self.U.size else F
 
 
 class Solution(NamedTuple):
@@ -68,7 +68,7 @@ class System:
 
         # M replaces the lower triangle, as A − UVᵀ − VUᵀ. Above the diagonal, A stays.
         if (U := tail.U).size:
-            AU = _product(A, U)
+            AU = times(A, U)
             V = AU - U @ (U.T @ AU) / 2 - self.size * U / 2
             blas.dsyr2k(-1.0, U, V, beta=1.0, c=A, lower=True, overwrite_c=True)
 
@@ -120,9 +120,9 @@ class System:
             trace = self.size
         V, penalties = self.tail.removed_from(V), np.maximum(trace * PENALTIES, 100 * self.lift)
         gain = 1 / (eigenvalues.clip(0)[:, None] + penalties)  # one column for each λ
-        G, errors = _product(V**2, gain), np.zeros(len(penalties))
-        for part in _product(F.T, V):
-            w = _product(V, gain * part[:, None])
+        G, errors = times(V**2, gain), np.zeros(len(penalties))
+        for part in times(F.T, V):
+            w = times(V, gain * part[:, None])
             errors += (self._ratio(w, G) ** 2).sum(axis=0)
             # Weights this large would leave fewer than eight digits in the predictions.
             errors[EPSILON * self.size * np.linalg.norm(w, axis=0) > 1e-8] = np.inf
@@ -149,11 +149,6 @@ class System:
             product = blas.dsymm(1.0, self.matrix, w)
         np.fill_diagonal(self.matrix, factored)
         return product
-
-
-def _product(A: Array, B: Array) -> Array:
-    """A @ B on SciPy's BLAS. NumPy has its own, whose threads would fight the factorizations'."""
-    return blas.dgemm(1.0, A, B)
 
 
 def _kernel_matrix(X: Array, kernel: Kernel, radius: float) -> Array:
