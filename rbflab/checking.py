@@ -1,17 +1,22 @@
 """The boundary: whatever a user passes becomes finite float64, or an error that says why not."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from decimal import Decimal
+from functools import wraps
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
 MEMORY_LIMIT = 4e9  # bytes that one dense matrix may take
+OVERFLOW = "The calculation overflows float64. Change the units, so that the values are nearer 1."
 
 
 def as_numbers(values: Any, name: str) -> Array:
@@ -132,10 +137,15 @@ def positive(value: Any, name: str, *, or_zero: bool = False) -> float:
     return float(value)
 
 
-def count(value: Any, name: str, *, least: int = 1) -> int:
-    """`value` as a whole number no smaller than `least`."""
+def count(value: Any, name: str, *, least: int = 1, most: int | None = None) -> int:
+    """`value` as a whole number from `least` to `most`.
+
+    Give `most` where a larger number would never finish, and no `require_memory` would refuse it.
+    """
     if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
         raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+    if most is not None and int(value) > most:
+        raise ValueError(f"{name} must be at most {most:,}, not {_readable(int(value))}.")
     return int(value)
 
 
@@ -147,13 +157,49 @@ def one_of(value: Any, choices: Collection[str], name: str) -> str:
 
 
 def require_memory(rows: int, columns: int, instead: str) -> None:
-    """Refuse a dense matrix past MEMORY_LIMIT before any work is done; `instead` is the remedy."""
-    needed = 8 * rows * columns
-    if needed > MEMORY_LIMIT:
+    """Refuse a dense matrix past MEMORY_LIMIT before any work is done; `instead` is the remedy.
+
+    The sizes may be integers of any length. Count a path, or any stack, as a row for each layer.
+    """
+    rows, columns = int(rows), int(columns)  # NumPy's integers would wrap around
+    if (needed := 8 * rows * columns) > MEMORY_LIMIT:
         raise ValueError(
-            f"A {rows:,} × {columns:,} matrix would need {needed / 1e9:,.1f} GB of memory, "
+            f"A {_readable(rows)} × {_readable(columns)} matrix would need "
+            f"{_readable(Decimal(needed) / 10**9, decimals=1)} GB of memory, "
             f"and the limit is {MEMORY_LIMIT / 1e9:g} GB. {instead}"
         )
+
+
+def refuses_overflow(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Decorate a public function, so that overflow gives one clear error and no warnings.
+
+    A result that is a float, an array or a tuple of them goes through `finite`. Call that yourself
+    on what you store in an object, and on what you pass to SciPy or to another public function.
+    """
+    quiet = np.errstate(all="ignore")(function)
+
+    @wraps(function)
+    def guarded(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        try:
+            return finite(quiet(*args, **kwargs))
+        except (OverflowError, ZeroDivisionError) as error:  # from Python's own floats
+            raise ValueError(OVERFLOW) from error
+
+    return guarded
+
+
+def finite(result: Result) -> Result:
+    """What was computed from finite input, unless it overflowed. See `refuses_overflow`."""
+    for part in result if isinstance(result, tuple) else [result]:
+        is_real = isinstance(part, float) or (isinstance(part, np.ndarray) and part.dtype == float)
+        if is_real and not np.isfinite(part).all():
+            raise ValueError(OVERFLOW)
+    return result
+
+
+def _readable(number: int | Decimal, decimals: int = 0) -> str:
+    """12,345 or 1.2e+345. A float could not hold every size that can be asked for."""
+    return format(Decimal(number), f",.{decimals}f" if number < 10**16 else ".1e")
 
 
 def _number_or_nan(value: Any) -> float:
