@@ -9,7 +9,7 @@ from rbflab import (
     SmoothingSpline,
     data,
 )
-from rbflab.models.search_rows import original_rows
+from rbflab.models.search_rows import learning_rows, original_rows
 
 rng = np.random.default_rng(0)
 x = rng.uniform(-1, 1, 100)
@@ -73,3 +73,31 @@ def test_a_rare_far_class_is_not_taken_for_a_mistake():
     points = np.random.default_rng(0).normal(size=(200, 2)) + 1000 * (np.arange(200) < 6)[:, None]
     labels = np.arange(200) < 6
     assert RBFClassifier().fit(points, labels).score(points, labels) == 1
+
+
+def test_rows_that_differ_only_in_late_digits_are_not_copies():
+    assert len(original_rows(1e9 + x[:, None], 1e9 + y)) == len(x)
+
+
+@pytest.mark.parametrize("copies", [1, 12])
+def test_marks_for_missing_are_left_out_even_side_by_side(copies):
+    marked = np.sort(np.argsort(x)[[0, 40, 41]])
+    targets = np.column_stack([y, y])
+    targets[marked, 1] = -999
+    rows, left_out = learning_rows(np.tile(x, copies)[:, None], np.tile(targets, (copies, 1)))
+    assert list(left_out) == [row + 100 * copy for copy in range(copies) for row in marked]
+    assert sorted([*rows, *left_out]) == list(range(100 * copies))
+
+
+REAL = {
+    "a pole": 1 / (x - x[0] + 1e-7) ** 2,
+    "a plateau": np.where(x > np.sort(x)[-5], 9999, y),
+    "a long tail": np.random.default_rng(0).lognormal(sigma=2.5, size=100),
+    "a rare event": 9999.0 * (np.arange(100) == 7),
+}
+
+
+@pytest.mark.parametrize("targets", REAL.values(), ids=REAL)
+def test_extreme_targets_that_may_be_real_are_kept(targets):
+    rows, left_out = learning_rows(x[:, None], targets)
+    assert len(left_out) == 0 and len(targets[rows]) == 100
