@@ -17,7 +17,7 @@ from tqdm import tqdm
 
 from rbflab.checking import one_of, positive
 from rbflab.display.controls import Points
-from rbflab.display.grayscale import remove_color
+from rbflab.display.grayscale import for_print, remove_color
 from rbflab.display.stage import Stage, course_style, lay_out, run
 from rbflab.display.style import INK
 from rbflab.display.writing import write_files
@@ -64,7 +64,7 @@ def render_each(
     """The scene in each format, `size` inches wide and high, with its settings printed below."""
     files = {one_of(kind, FORMATS, "the format"): BytesIO() for kind in kinds}
     inches = checked_size(size or view.scene.size, dpi)
-    with _unaffected_by_matplotlibrc(_type_scale(inches, view.scene.size)):
+    with _unaffected_by_matplotlibrc(_type_scale(inches, view.scene.size)), for_print(grayscale):
         figure = Figure(inches, dpi)
         FigureCanvasAgg(figure)  # layout and PNG then share a renderer, which measures text once
         readouts = run(view.scene.build(figure), figure, view.settings)
@@ -119,7 +119,10 @@ def animate(
     inches = checked_size(size or scene.size, dpi, MOST_GIF_PIXELS)
     pauses = [min(1000, 1000 * SECONDS / len(views))] * (len(views) - 1) + [1500]
     file = BytesIO()
-    with _unaffected_by_matplotlibrc(type_scale := _type_scale(inches, scene.size)):
+    with (
+        _unaffected_by_matplotlibrc(type_scale := _type_scale(inches, scene.size)),
+        for_print(grayscale),
+    ):
         stage = Stage(build, inches, dpi, type_scale)
         # Drawn as Pillow asks for them, so that its copy of each frame is the only one.
         frames = map(frame, tqdm(views, unit="frame", delay=2, leave=False))

@@ -1,10 +1,13 @@
 """Turn a finished figure gray for print, keeping it vector."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
 from matplotlib.collections import Collection, QuadMesh
-from matplotlib.colors import ListedColormap, to_rgba
+from matplotlib.colors import LinearSegmentedColormap, ListedColormap, to_rgba
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
@@ -13,6 +16,31 @@ from matplotlib.patheffects import AbstractPathEffect
 from matplotlib.text import Text
 
 LUMA = np.array([0.299, 0.587, 0.114])
+
+
+_for_print = ContextVar("for print", default=False)
+
+
+class SignedColors(ListedColormap):
+    """Two colors with white between. Both would print as one gray, so print gets a plain ramp."""
+
+    def __init__(self, negative: str, positive: str, darkest: str) -> None:
+        colors = LinearSegmentedColormap.from_list("", [negative, "white", positive])
+        super().__init__(colors(np.arange(colors.N)), "signed")
+        self.ramp = LinearSegmentedColormap.from_list("ramp", ["white", darkest])
+
+    def __call__(self, *args: Any, **options: Any) -> Any:
+        return (self.ramp if _for_print.get() else super()).__call__(*args, **options)
+
+
+@contextmanager
+def for_print(grayscale: bool) -> Iterator[None]:
+    """Draw with `SignedColors` in their gray form, if `grayscale`."""
+    token = _for_print.set(grayscale)
+    try:
+        yield
+    finally:
+        _for_print.reset(token)
 
 
 def remove_color(figure: Figure) -> None:

@@ -15,6 +15,8 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from rbflab.display.grayscale import SignedColors
+
 Look = dict[str, Any]
 
 INK, GRAY, PALE = "#222222", "#767676", "#d9d9d9"
@@ -51,8 +53,8 @@ CLASSES: list[Look] = [
 ]
 
 MAGNITUDE = LinearSegmentedColormap.from_list("magnitude", ["white", SKY, BLUE, "#03304d"])
-SIGNED = LinearSegmentedColormap.from_list("signed", [BLUE, "white", RED])
-PALE_SIGNED = LinearSegmentedColormap.from_list("pale", ["#99c7e0", "white", "#eebf99"])
+SIGNED = SignedColors(BLUE, RED, darkest="#555555")
+PALE_SIGNED = SignedColors("#99c7e0", "#eebf99", darkest="#b8b8b8")
 
 TYPE_SIZES: dict[Any, Any] = {
     "axes.titlesize": 12,

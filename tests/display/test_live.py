@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from rbflab import scenes
-from rbflab.display import files
+from rbflab.display import files, style
 from rbflab.display.live import LiveScene
 from rbflab.display.stage import Stage
 from rbflab.scenes import Choice, Points, Slider, scene
@@ -159,3 +159,16 @@ def test_a_file_prints_its_settings_and_ignores_the_users_style(tmp_path):
 def test_a_small_print_has_no_color(name):
     png = files.render(scenes.SCENES[name](), "png", size=(5, 2.8), dpi=60, grayscale=True)
     assert np.ptp(np.asarray(Image.open(io.BytesIO(png)).convert("RGB")), axis=2).max() <= 1
+
+
+def test_a_print_tells_negative_from_positive():
+    @scene(caption="", alt="Three levels")
+    def levels(figure):
+        figure.subplots().pcolormesh([[-1, 0, 1]], cmap=style.SIGNED)
+
+    def shades(**options):
+        picture = Image.open(io.BytesIO(files.render(levels(), "png", dpi=20, **options)))
+        return np.asarray(picture.convert("L"), dtype=int)[40, 30::60]
+
+    assert (np.diff(shades(grayscale=True)) < -60).all()
+    assert shades().argmax() == 1  # and in color, zero is white again
