@@ -51,7 +51,9 @@ def normalized_bumps(figure: Figure) -> Draw:
         variances = np.array([1, deviation**2]).reshape(2, 1, 1)
         priors = np.array([1 - prior, prior])
         table = log_joint(x[:, None], np.array([[-1], [center]]), variances, priors)
-        for joint, posterior, look in zip(np.exp(table), bayes_rule(table)[0], looks.values()):
+        for joint, posterior, look in zip(
+            np.exp(table), bayes_rule(table.copy())[0], looks.values()
+        ):
             bumps.plot(x, joint, **look)
             shares.plot(x, posterior, **look)
         odds = (table[1] - table[0]).round(9)

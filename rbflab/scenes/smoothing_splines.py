@@ -1,12 +1,12 @@
 """The smoothing spline: its penalty, its matrix, its eigenvectors, and the scores that tune it."""
 
 from functools import lru_cache
+from itertools import accumulate
 
 import numpy as np
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
-from scipy.signal import lfilter
 
 from rbflab import data
 from rbflab.basis.curvature import spline_curvature
@@ -179,7 +179,8 @@ def smoother_eigenvectors(figure: Figure) -> Draw:
 def _noisy_wave(x: Array, sample: int, correlation: float) -> Array:
     """The wave at x, plus noise in which neighboring errors have this correlation."""
     shocks = np.random.default_rng(sample).normal(0, NOISE, 50 + len(x))
-    return wave(x) + lfilter([np.sqrt(1 - correlation**2)], [1, -correlation], shocks)[50:]
+    errors = accumulate(np.sqrt(1 - correlation**2) * shocks, lambda e, new: correlation * e + new)
+    return wave(x) + list(errors)[50:]
 
 
 @scene(

@@ -1,6 +1,7 @@
 """The numbers that lesson 12 states, as its scenes report them."""
 
 import pytest
+from scipy.stats import norm
 
 from rbflab import scenes
 
@@ -10,6 +11,10 @@ from rbflab import scenes
 )
 def test_priors_and_widths_move_the_boundary(readouts, preset, boundary):
     assert readouts(scenes.normalized_bumps(preset))["boundary"] == boundary
+
+
+def test_the_bayes_error_is_the_tail_past_the_boundary(readouts):
+    assert readouts(scenes.normalized_bumps())["Bayes error"] == f"{norm.sf(1.25):.1%}"
 
 
 @pytest.mark.parametrize(("preset", "height"), [("converged", "-1.417"), ("twins", "-2.004")])
