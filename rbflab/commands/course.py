@@ -47,9 +47,13 @@ def with_cells(path: Path, new: list[dict[str, Any]]) -> bytes:
     return (json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()
 
 
-def same_cells(path: Path, ours: list[dict[str, Any]]) -> bool:
+def same_cells(path: Path, ours: list[dict[str, Any]], *, code_only: bool = False) -> bool:
     """Whether the notebook at `path` has the text and code of `ours`. Outputs do not count."""
+
+    def sources(these: list[dict[str, Any]]) -> list[str]:
+        return [cell["source"] for cell in these if cell["cell_type"] == "code" or not code_only]
+
     try:
-        return [cell["source"] for cell in cells(path)] == [cell["source"] for cell in ours]
+        return sources(cells(path)) == sources(ours)
     except (OSError, ValueError, KeyError, TypeError):
         return False

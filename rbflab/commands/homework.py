@@ -43,7 +43,8 @@ def run(parser: ArgumentParser, words: list[str]) -> None:
     contents = student_files(cells)
     existing = options.out / STUDENT_NOTEBOOK
     if existing.exists():
-        if not course.same_cells(existing, cells):
+        # The code holds the sheet's numbers; another version may word the problems differently.
+        if not course.same_cells(existing, cells, code_only=True):
             raise ValueError(
                 f"{existing} differs from this assignment, so nothing was written; "
                 "choose another --out."

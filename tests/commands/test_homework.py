@@ -168,10 +168,12 @@ def test_a_notebook_that_differs_stops_everything(written, tmp_path, capsys, cha
     assert contents(tmp_path) == before and "nothing was written" in capsys.readouterr().err
 
 
-def test_a_notebook_that_was_only_run_is_kept(written, tmp_path, one_plot):
+def test_a_notebook_that_was_only_run_or_reworded_is_kept(written, tmp_path, one_plot):
     shutil.copytree(written / "student", tmp_path / "student")
     notebook = tmp_path / "student/problems.ipynb"
     was_run = notebook.read_bytes().replace(b'"execution_count": null', b'"execution_count": 1')
+    assert b"Show that" in was_run
+    was_run = was_run.replace(b"Show that", b"Prove that")
     notebook.write_bytes(was_run)
     assert write(tmp_path, "--seed", SEED, *SMALL) == 0
     assert notebook.read_bytes() == was_run and (tmp_path / "instructor/key.html").exists()
