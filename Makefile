@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab test notebooks figures lint test-browser
+.PHONY: lab test notebooks figures lint test-browser bench bench-wide
 
 lab: .venv/lab-ready
 	$(BIN)/rbflab lab $(ARGS)
@@ -23,6 +23,18 @@ lint: .venv/dev-ready
 
 test-browser: .venv/dev-ready
 	$(BIN)/python -m pytest tests -m "browser or installed"
+
+# Where these two are set, they hold NumPy to slower code.
+BENCH := env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(BIN)/python
+
+bench: .venv/dev-ready
+	$(BENCH) benchmarks/numerics.py
+	$(BENCH) benchmarks/sliders.py
+
+bench-wide: .venv/dev-ready
+	$(BENCH) benchmarks/survey.py
+	$(BENCH) benchmarks/commands.py
+	$(BENCH) benchmarks/accuracy.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -32,8 +32,14 @@ def server(*words):
             )  # fmt: skip
         try:
             deadline = time.monotonic() + 180
-            while not (address := re.search(r"http://localhost:\S+token=\w+", log.read_text())):
-                assert process.poll() is None and time.monotonic() < deadline, log.read_text()
+            while not (
+                address := re.search(
+                    r"http://localhost:\S+token=\w+", log.read_text("utf-8", "replace")
+                )
+            ):
+                assert process.poll() is None and time.monotonic() < deadline, log.read_text(
+                    "utf-8", "replace"
+                )
                 time.sleep(0.2)
             yield address[0]
         finally:
