@@ -1,0 +1,60 @@
+"""Imports run only downward, and the library proper needs only NumPy, SciPy and tqdm."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import rbflab
+
+PACKAGE = Path(rbflab.__file__).parent
+LAYERS = [
+    "commands",
+    "homework",
+    "scenes",
+    "exercises",
+    "display",
+    "data",
+    "models",
+    "centers",
+    "weights",
+    "basis",
+]
+GROUND, LIBRARY = len(LAYERS), LAYERS.index("models")
+ENTRANCES = {"__init__.py": LIBRARY, "__main__.py": 0}
+MODULES = sorted(path.relative_to(PACKAGE).as_posix() for path in PACKAGE.rglob("*.py"))
+
+
+def depth(name):
+    """Of a folder or file at the top of the package. A new folder must be given its place."""
+    return LAYERS.index(name) if (PACKAGE / name).is_dir() else ENTRANCES.get(name, GROUND)
+
+
+def imports(module):
+    """Every dotted name that a module imports, at any point in it."""
+    for node in ast.walk(ast.parse((PACKAGE / module).read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, "a relative import would escape this test"
+            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_imports_run_only_downward(module):
+    own = depth(module.split("/")[0])
+    for top, *rest in imports(module):
+        if top == "rbflab":
+            is_module = rest and any(PACKAGE.glob(rest[0] + "*"))
+            assert (depth(rest[0]) if is_module else LIBRARY) >= own, rest
+        elif own >= LIBRARY and (module, top) != ("estimator.py", "sklearn"):  # only for its tags
+            assert top in {"numpy", "scipy", "tqdm", *sys.stdlib_module_names}
+
+
+def test_importing_the_library_loads_no_plotting_widgets_or_tables():
+    code = "import sys, rbflab; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout
+    assert b"rbflab" in loaded.split()
+    assert not {b"matplotlib", b"ipywidgets", b"pandas", b"sklearn"} & set(loaded.split())
