@@ -45,16 +45,7 @@ def as_numbers(values: Any, name: str) -> Array:
         numbers = np.vectorize(_number_or_nan, otypes=[float])(raw)
 
     if not np.isfinite(numbers).all():
-        where = tuple(np.argwhere(~np.isfinite(numbers))[0])
-        found = raw[where]
-        if isinstance(found, str):
-            what = f"the text {str(found)!r}"
-        else:
-            what = "NaN (a missing value)" if str(found) == "nan" else str(found)
-        raise ValueError(
-            f"{name} has {what}{_place(values, where)}, where a finite number is needed. "
-            "Correct the value or drop the row."
-        )
+        raise ValueError(f"{name} has {_diagnosis(values, raw, ~np.isfinite(numbers))}")
     return numbers
 
 
@@ -130,8 +121,8 @@ def is_auto(value: Any) -> bool:
 
 def positive(value: Any, name: str, *, or_zero: bool = False) -> float:
     """`value` as a finite float above zero."""
-    is_number = isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
-    if not is_number or value < 0 or (value == 0 and not or_zero):
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    if not (is_number and 0 <= _number_or_nan(value) < math.inf and (value or or_zero)):
         kind = "zero or a positive number" if or_zero else "a positive number"
         raise ValueError(f"{name} must be {kind}, not {value!r}.")
     return float(value)
@@ -190,9 +181,11 @@ def refuses_overflow(function: Callable[Arguments, Result]) -> Callable[Argument
 
 def finite(result: Result) -> Result:
     """What was computed from finite input, unless it overflowed. See `refuses_overflow`."""
+    part: Any
     for part in result if isinstance(result, tuple) else [result]:
-        is_real = isinstance(part, float) or (isinstance(part, np.ndarray) and part.dtype == float)
-        if is_real and not np.isfinite(part).all():
+        if isinstance(part, np.ndarray) and part.dtype.kind == "f":
+            part = 0.0 if np.isfinite(part).all() else math.inf
+        if isinstance(part, float) and not math.isfinite(part):
             raise ValueError(OVERFLOW)
     return result
 
@@ -205,8 +198,35 @@ def _readable(number: int | Decimal, decimals: int = 0) -> str:
 def _number_or_nan(value: Any) -> float:
     try:
         return float(value)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         return math.nan
+
+
+def _diagnosis(values: Any, raw: np.ndarray, bad: np.ndarray) -> str:
+    """The first `bad` cell of the user's table, where it is, and what to do about it."""
+
+    def cell(where: tuple[int, ...]) -> str:
+        if isinstance(found := raw[where], str):
+            return f"the text {str(found)!r}{_place(values, where)}"
+        return f"{'NaN (a missing value)' if str(found) == 'nan' else found}{_place(values, where)}"
+
+    cells = zip(*np.nonzero(bad))
+    first = next(cells)
+    words = f"{cell(first)}, where a finite number is needed. "
+    if not _has_commas(raw[first]):
+        return words + "Correct the value or drop the row."
+    words += 'Read the file with decimal="," for a decimal comma, or else with thousands=",".'
+    # One cell of real text keeps its whole column as text, even in a file that is read rightly.
+    for where in cells:
+        if isinstance(raw[where], str) and not _has_commas(raw[where]):
+            return f"{words} Also correct {cell(where)}, which keeps its column from being read."
+    return words
+
+
+def _has_commas(value: Any) -> bool:
+    """Whether it is a number written like 1,5 or 3,750.5 or 3.750,5."""
+    digits = isinstance(value, str) and "," in value and value.replace(",", "").replace(".", "")
+    return bool(digits) and math.isfinite(_number_or_nan(digits))
 
 
 def _place(values: Any, where: tuple[int, ...]) -> str:

@@ -5,7 +5,14 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from rbflab.checking import Array, as_points, as_targets, column_names, in_column_order
+from rbflab.checking import (
+    Array,
+    as_points,
+    as_targets,
+    column_names,
+    in_column_order,
+    refuses_overflow,
+)
 
 
 class NotFittedError(ValueError, AttributeError):
@@ -80,8 +87,10 @@ class Regressor(Estimator):
     kind = "regressor"
 
     def predict(self, X: Any) -> Array:
+        """The prediction at each row of X."""
         raise NotImplementedError
 
+    @refuses_overflow
     def score(self, X: Any, y: Any) -> float:
         """R², averaged over the outputs: 1 is a perfect fit, 0 is no better than the mean."""
         predicted = as_points(self.predict(X), "the prediction")

@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from itertools import count
 from typing import TypeVar
 
 Item = TypeVar("Item")
 
 PATIENCE = 3.0  # seconds
+MANY_OPERATIONS = 2e11  # matrix arithmetic that takes a laptop several seconds
 
 
 def progress(
@@ -30,3 +31,15 @@ def counting(doing: str, total: int | None = None) -> Iterator[Callable[[], obje
     with closing(progress(count(), doing, total)) as steps:
         next(steps)  # starts the clock
         yield lambda: next(steps)
+
+
+def announced(doing: str, operations: float) -> AbstractContextManager[object]:
+    """For one compiled call, which cannot report as it goes: say beforehand if it will be long.
+
+    `operations` is a rough cost, in multiplications. Fetching an entry takes as long as many of them.
+    """
+    if operations < MANY_OPERATIONS:
+        return nullcontext()
+    from tqdm import tqdm
+
+    return tqdm(bar_format=f"{doing}, in one long step…", leave=False)

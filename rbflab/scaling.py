@@ -5,9 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from rbflab.checking import Array
+from rbflab.checking import Array, refuses_overflow
 
 ROUND_OFF = 16 * float(np.finfo(float).eps)
+NARROWEST = 1e-150  # the square of a smaller spread underflows
 WILD = 20  # in widths of the middle 80% of a column
 
 
@@ -58,6 +59,11 @@ class Scaling:
             X = np.sort(np.where(is_wild(X), np.median(X, axis=0), X), axis=0)
         low, width = X[0].copy(), X[-1] - X[0]
         kept = varies(width, low)  # stretched, a column of round-off would be pure noise
+        for column in np.flatnonzero(kept & (width < NARROWEST))[:1]:
+            raise ValueError(
+                f"Column {column} of X varies by only {width[column]:.0e}, whose square float64 "
+                "cannot hold; change its units."
+            )
         stretch = np.zeros(X.shape[1])
         if kept.any():
             # A rare yes/no column has a tiny deviation; dividing by that would make it dominate.
@@ -74,6 +80,7 @@ class Scaling:
         """The columns that are kept. If none varies, the first stands in, as zeros."""
         return np.flatnonzero(self.stretch) if self.stretch.any() else np.array([0])
 
+    @refuses_overflow
     def apply(self, X: Array) -> Array:
         """From the data's units to scaled coordinates; constant columns are dropped."""
         Z = X - self.origin

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from scipy.sparse import csr_array
 
-from rbflab.checking import as_points, as_targets
+from rbflab.checking import as_points, as_targets, count, refuses_overflow, require_memory
 from rbflab.distances import distances, distinct_rows
 from rbflab.scaling import Scaling
 
@@ -40,6 +40,9 @@ def test_any_container_is_samples_in_float64(given):
         (pd.DataFrame({"a": [1], "day": pd.date_range("2020", periods=1)}), "column 'day'"),
         (np.ma.masked_array([1, 2], [False, True]), "row 1"),
         ([1j], "complex"),
+        ([1, 10**400], "row 1"),
+        (["3,750.5", "2"], "'3,750.5' in row 0.*thousands"),
+        (["3.750,5", None, "n/a"], "'3.750,5' in row 0.*decimal.*'n/a' in row 2"),
         ([], "no rows"),
         (pd.DataFrame(index=[0]), "no columns"),
         ([[1, 2], [3]], "different lengths"),
@@ -87,3 +90,30 @@ def test_the_numerics_import_nothing_heavy():
     heavy = "{'matplotlib', 'ipywidgets', 'pandas', 'sklearn'}"
     code = f"import sys, rbflab; assert not {heavy} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_count_may_reach_its_limit_but_not_pass_it():
+    assert count(1000, "steps", most=1000) == 1000
+    with pytest.raises(ValueError, match="steps must be at most 1,000, not 1,001"):
+        count(1001, "steps", most=1000)
+
+
+@pytest.mark.parametrize("side", [np.int64(2**32), 10**5000], ids=["wraps", "beyond_float"])
+def test_a_size_of_any_length_is_refused(side):
+    with pytest.raises(ValueError, match="limit is 4 GB. Ask for less"):
+        require_memory(side, side, "Ask for less.")
+
+
+@pytest.mark.parametrize(
+    "square", [np.square, lambda x: x**2, lambda x: ("part", np.square([1, x]))]
+)
+def test_overflow_is_one_error_and_no_warning(square, recwarn):
+    refuses_overflow(square)(1e100)
+    with pytest.raises(ValueError, match="overflows float64"):
+        refuses_overflow(square)(1e200)
+    assert not recwarn
+
+
+def test_a_column_too_narrow_to_square_is_named():
+    with pytest.raises(ValueError, match="Column 1 of X varies by only 2e-200"):
+        Scaling.of(np.arange(3.0)[:, None] * [1, 1e-200])

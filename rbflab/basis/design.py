@@ -12,26 +12,38 @@ from rbflab.checking import (
     as_numbers,
     as_points,
     column_names,
+    finite,
     in_column_order,
     positive,
+    refuses_overflow,
     require_memory,
 )
 
 
+@np.errstate(all="ignore")
 def design_matrix(
     X: Any, centers: Any, *, kernel: str = "gaussian", radius: Any = 1.0, bias: bool = True
 ) -> Array:
     """Φ[μ, m] = φ(‖x_μ − c_m‖ / r_m), after a first column of ones if `bias`.
 
     X is (P, n), `centers` is (N_c, n), and `radius` is one number or one per center.
+
+    >>> from rbflab import design_matrix
+    >>> design_matrix([0, 1, 2], centers=[0, 1]).round(3)
+    array([[1.   , 1.   , 0.368],
+           [1.   , 0.368, 1.   ],
+           [1.   , 0.018, 0.368]])
     """
     centers = in_column_order(centers, column_names(X), "centers")
     X = as_points(X)
     centers = as_centers(centers, X)
     require_memory(len(X), len(centers), "Use fewer centers, or pass X a block at a time.")
-    return radial_columns(X, centers, kernel_named(kernel), as_radius(radius, len(centers)), bias)
+    radius = as_radius(radius, len(centers))
+    finite(np.log(1 / np.square(radius)))  # r² and 1/r² both fit in float64
+    return radial_columns(X, centers, kernel_named(kernel), radius, bias)
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def radial_columns(
     X: Array, centers: Array, kernel: Kernel, radius: float | Array, bias: bool = True
 ) -> Array:
@@ -42,12 +54,13 @@ def radial_columns(
 
     def fill(share: slice) -> None:
         for rows, phi in kernel.blocks(X[share], centers, radius):
-            Phi[share][rows, first:] = phi
+            Phi[share][rows, first:] = finite(phi) if kernel.grows else phi
 
     across_cores(fill, len(X), len(centers))
     return Phi
 
 
+@refuses_overflow
 def radial_sum(
     X: Array, centers: Array, kernel: Kernel, radius: float | Array, weights: Array
 ) -> Array:
@@ -64,7 +77,7 @@ def radial_sum(
 
 def as_radius(radius: Any, centers: int) -> float | Array:
     """One positive radius for all the centers, or one for each."""
-    if np.ndim(radius) == 0:
+    if np.isscalar(radius) or not np.iterable(radius):
         return positive(radius, "radius")
     radii = as_numbers(radius, "radius")
     if radii.shape != (centers,):

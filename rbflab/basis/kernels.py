@@ -1,4 +1,11 @@
-"""The six radial functions φ(s), where s = ξ/r is the distance in units of the radius."""
+"""The six radial functions φ(s), where s = ξ/r is the distance in units of the radius.
+
+`KERNELS` holds them by name. `phi` and `derivative` keep the shape of s.
+
+>>> from rbflab import KERNELS
+>>> KERNELS["cubic"].phi([0, 1, 2]), KERNELS["cubic"].derivative([0, 1, 2])
+(array([0., 1., 8.]), array([ 0.,  3., 12.]))
+"""
 
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
@@ -13,11 +20,18 @@ FAR = 300.0  # exp(−FAR) is 1e-130; smaller numbers change nothing and slow ar
 
 
 class Kernel(NamedTuple):
+    """A radial function, its derivative, and what an interpolant needs to know about it."""
+
     of_square: Callable[[Array], Array]  # φ from q = s², which spares a square root; overwrites q
     slope: Callable[[Array], Array]  # dφ/ds
     sign: int  # sign·φ is (conditionally) positive definite, so that a penalty smooths
     tail: int  # the least degree of polynomial tail with which that holds; −1 for none
     has_shape: bool  # whether the radius changes the shape of φ, not only its scale
+
+    @property
+    def grows(self) -> bool:
+        """Whether φ grows without bound. Those are the kernels that need a tail."""
+        return self.tail >= 0
 
     def phi(self, s: Any) -> Array:
         """φ(s), for a number or any array of them."""

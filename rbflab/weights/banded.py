@@ -17,7 +17,8 @@ import numpy as np
 import scipy
 from scipy.linalg import get_lapack_funcs
 
-from rbflab.checking import Array
+from rbflab.checking import Array, refuses_overflow
+from rbflab.progress import progress
 
 DELTA = 1e-20
 
@@ -83,6 +84,7 @@ class BandedVariance:
         self.left = _sweep(h, pull)
         self.right = _sweep(h[::-1], pull[::-1])[::-1]
 
+    @refuses_overflow
     def __call__(self, x: Array) -> Array:
         k = np.searchsorted(self.knots, x)
         behind = np.abs(x - self.knots.take(k - 1, mode="clip")) / self.span
@@ -106,7 +108,7 @@ def _sweep(h: Array, pull: Any) -> Any:
         a, b, c, d = _carry(state, knot[0])
         return a + knot[1], b, c, d + c * knot[1]
 
-    knots = zip([0.0, *h.tolist()], pull.tolist())
+    knots = progress(zip([0.0, *h.tolist()], pull.tolist()), "Sweeping the knots", len(pull))
     return np.fromiter(accumulate(knots, step, initial=(0, 0, 0, 0)), (complex, 4), len(pull) + 1)
 
 

@@ -5,7 +5,8 @@ the columns descend together as one long vector.
 """
 
 import math
-from collections.abc import Callable
+from array import array
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -14,10 +15,21 @@ import numpy as np
 from numpy.linalg import LinAlgError
 from scipy.linalg.blas import daxpy, ddot, dnrm2, dscal, dsymv
 
-from rbflab.checking import Array, as_numbers, as_targets, count, positive
+from rbflab.checking import (
+    Array,
+    as_numbers,
+    as_targets,
+    count,
+    finite,
+    positive,
+    refuses_overflow,
+    require_memory,
+)
+from rbflab.progress import progress
 
 ROUND_OFF = 8 * float(np.finfo(float).eps)
 RUNAWAY = 1e30  # a walk is abandoned before its gradient grows by this factor
+MOST_FIXED_STEPS = 10**8  # a tiny step never arrives, so only the count would end the walk
 
 
 @dataclass(frozen=True)
@@ -31,6 +43,7 @@ class Descent:
     diverged: bool  # a fixed step made the gradient grow, and it would grow forever
 
 
+@refuses_overflow
 def steepest_descent(
     C: Any,
     b: Any,
@@ -45,13 +58,23 @@ def steepest_descent(
 
     C is (N, N), symmetric and positive definite; b and `start` are (N,) or (N, outputs).
     A fixed `step_size` converges if it is below 2/λmax. None means an exact line search.
+    The gradient is g = Cw − b.
+
+    >>> from rbflab import steepest_descent
+    >>> C, b = [[1, 0], [0, 2]], [1, 2]
+    >>> steepest_descent(C, b, [0, 0], step_size=0.25, iterations=2, keep_path=True).path
+    array([[0.    , 0.    ],
+           [0.25  , 0.5   ],
+           [0.4375, 0.75  ]])
     """
     fixed = None if step_size is None else positive(step_size, "step_size")
     walk = _Walk(C, b, start, tolerance, keep_path)
+    if fixed:
+        walk.require_room(count(iterations, "iterations", least=0, most=MOST_FIXED_STEPS))
     g = walk.gradient()
-    first = size = dnrm2(g)
+    first = size = finite(dnrm2(g))
     diverged = False
-    for _ in range(count(iterations, "iterations", least=0)):
+    for _ in _steps(iterations):
         if size <= walk.level:
             break
         Cg = walk.times_C(g)
@@ -69,6 +92,7 @@ def steepest_descent(
     return walk.result(size, diverged)
 
 
+@refuses_overflow
 def conjugate_gradient(
     C: Any,
     b: Any,
@@ -80,12 +104,18 @@ def conjugate_gradient(
 ) -> Descent:
     """Line searches along conjugate directions, which in exact arithmetic end within N steps.
 
-    The arguments are those of `steepest_descent`.
+    Each step is w ← w + εd, and then d ← βd − g with β = ‖g‖² / ‖g before‖². The arguments and
+    their shapes are those of `steepest_descent`.
+
+    >>> from rbflab import conjugate_gradient
+    >>> walk = conjugate_gradient([[1, 0], [0, 2]], [1, 2], start=[0, 0])
+    >>> walk.weights.round(6), len(walk.step_sizes)
+    (array([1., 1.]), 2)
     """
     walk = _Walk(C, b, start, tolerance, keep_path)
     g = walk.gradient()
-    d, size = -g, dnrm2(g)
-    for _ in range(count(iterations, "iterations", least=0)):
+    d, size = -g, finite(dnrm2(g))
+    for _ in _steps(iterations):
         if size <= walk.level:
             break
         Cd = walk.times_C(d)
@@ -105,6 +135,10 @@ def quadratic(C: Array, b: Array, w: Array) -> Array:
     return np.sum(w * (w @ C / 2 - b), axis=-1)
 
 
+def _steps(iterations: Any) -> Iterable[int]:
+    return progress(range(count(iterations, "iterations", least=0)), "Descending")
+
+
 class _Walk:
     """What the two methods share: the checked problem, the line search, the record of steps."""
 
@@ -116,13 +150,17 @@ class _Walk:
         if start.shape != b.shape:
             raise ValueError(f"start must have the shape of b, {b.shape}, not {start.shape}.")
         self.shape, self.b, self.w = b.shape, b.ravel(), start.flatten()
-        self.norm_C = dnrm2(C.ravel("K"))
+        self.norm_C = finite(dnrm2(C.ravel("K")))
         self.times_C = _multiplier(C, self.norm_C, outputs=b.size // len(b))
         # A gradient this small counts as zero: by request, or because it is only round-off.
         wanted = positive(tolerance, "tolerance", or_zero=True) * dnrm2(self.b)
-        self.level = max(wanted, ROUND_OFF * self.norm_C * dnrm2(self.w))
-        self.path = [self.w.copy()] if keep_path else []
-        self.step_sizes: list[float] = []
+        self.level = max(finite((wanted, ROUND_OFF * self.norm_C * dnrm2(self.w))))
+        self.path = array("d", self.w.tobytes() if keep_path else b"")  # grows, with no overhead
+        self.step_sizes = array("d")
+
+    def require_room(self, steps: int) -> None:
+        if self.path:
+            require_memory(steps + 1, len(self.w), "Use fewer iterations, or keep_path=False.")
 
     def gradient(self) -> Array:
         return self.times_C(self.w) - self.b
@@ -145,12 +183,13 @@ class _Walk:
         self.w = daxpy(d, self.w, a=sign * epsilon)
         self.step_sizes.append(epsilon)
         if self.path:
-            self.path.append(self.w.copy())
+            self.require_room(len(self.step_sizes))
+            self.path.frombytes(self.w.tobytes())
 
     def result(self, size: float, diverged: bool = False) -> Descent:
         if not np.isfinite(self.w).all():
             raise LinAlgError("The weights overflowed. Rescale C and b to be nearer to 1.")
-        path = np.reshape(self.path, (-1, *self.shape))
+        path = np.frombuffer(self.path).reshape(-1, *self.shape)
         converged = bool(size <= self.level)
         return Descent(
             self.w.reshape(self.shape), path, np.array(self.step_sizes), converged, diverged

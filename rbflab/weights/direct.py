@@ -13,8 +13,17 @@ from numpy.linalg import LinAlgError
 from scipy.linalg import blas, lapack, qr, svd
 
 from rbflab.blocks import row_blocks
-from rbflab.checking import Array, as_points, as_targets, one_of, require_memory
-from rbflab.progress import progress
+from rbflab.checking import (
+    OVERFLOW,
+    Array,
+    as_points,
+    as_targets,
+    finite,
+    one_of,
+    refuses_overflow,
+    require_memory,
+)
+from rbflab.progress import announced, progress
 
 EPSILON = float(np.finfo(float).eps)
 SLAB = 2**20  # entries of Φ that are factored at once
@@ -22,6 +31,7 @@ SLAB = 2**20  # entries of Φ that are factored at once
 # These are the largest κ at which "auto" solves once, and twice. With a penalty it solves once for
 # longer, since the error is then that of changing the penalty in its seventh digit.
 PLAIN_LIMIT, PENALIZED_LIMIT, REFINED_LIMIT = 1e6, 1e9, 1e11
+FEWER_COLUMNS = "Use fewer basis functions."
 
 
 @dataclass(frozen=True)
@@ -32,6 +42,12 @@ class Problem:
     F: Array  # (P, outputs)
     N: int
     penalties: Array | None = None  # λ, (N,)
+    chosen_by: str = "method"  # the argument that names the solver, for the advice in an error
+
+    def __post_init__(self) -> None:
+        require_memory(self.N, self.F.shape[1], "Solve for fewer outputs at a time.")
+        if self.penalties is not None:
+            require_memory(self.N, self.N, FEWER_COLUMNS)
 
     def blocks(self) -> Iterator[tuple[Array, Array]]:
         """Pairs of blocks of Φ and F. A penalty is extra rows that ask for √λ_m w_m = 0."""
@@ -47,12 +63,17 @@ class Problem:
         return 2 * max(len(self.F), self.N) ** 0.5 * EPSILON
 
 
+@refuses_overflow
 def least_squares(Phi: Any, f: Any, *, method: str = "qr") -> Array:
     """The weights w that minimize ‖Φw − f‖, for Φ of shape (P, N) and f of shape (P,) or (P, m).
 
     `method` is "qr", "svd", "cholesky", or "auto": Cholesky where it is safe, and otherwise QR.
     If the columns are dependent, QR and SVD give the shortest w that fits, and Cholesky fails.
     It also fails from about κ(Φ) = 1e7, where its weights would have hardly a correct digit.
+
+    >>> from rbflab import least_squares
+    >>> least_squares([[1, 0], [1, 1], [1, 2]], [0, 2, 1]).round(6)
+    array([0.5, 0.5])
     """
     solve = SOLVERS[one_of(method, SOLVERS, "method")]
     Phi = as_points(Phi, "Phi")
@@ -62,33 +83,55 @@ def least_squares(Phi: Any, f: Any, *, method: str = "qr") -> Array:
 
 
 def pseudoinverse(Phi: Any, *, method: str = "svd") -> Array:
-    """Φ⁺, the matrix that turns any targets into their least-squares weights."""
+    """Φ⁺, of shape (N, P), which turns any targets into their least-squares weights: w = Φ⁺f.
+
+    If the columns of Φ are independent, Φ⁺ = (ΦᵀΦ)⁻¹Φᵀ. `method` is as in `least_squares`.
+
+    >>> from rbflab import pseudoinverse
+    >>> pseudoinverse([[1], [2]]).round(6)
+    array([[0.2, 0.4]])
+    """
     Phi = as_points(Phi, "Phi")
-    Q = qr(Phi, mode="economic")[0]  # Φ⁺ ignores what lies outside these columns, so Φ⁺ = (Φ⁺Q)Qᵀ
-    return blas.dgemm(1.0, least_squares(Phi, Q, method=method), Q, trans_b=True)
+    with announced("Finding the pseudoinverse", Phi.size * (6 * min(Phi.shape) + 2000)):
+        Q = finite(qr(Phi, mode="economic")[0])
+        # Φ⁺ ignores what lies outside these columns, so Φ⁺ = (Φ⁺Q)Qᵀ.
+        return finite(blas.dgemm(1.0, least_squares(Phi, Q, method=method), Q, trans_b=True))
 
 
 def projector(Phi: Any, *, method: str = "svd") -> Array:
-    """ΦΦ⁺, which projects any targets orthogonally onto the range of Φ."""
+    """ΦΦ⁺, of shape (P, P), which projects any targets orthogonally onto the range of Φ.
+
+    >>> from rbflab import projector
+    >>> projector([[1], [2]]).round(6)
+    array([[0.2, 0.4],
+           [0.4, 0.8]])
+    """
     Phi = as_points(Phi, "Phi")
     require_memory(len(Phi), len(Phi), "Use Phi @ least_squares(Phi, f) instead.")
-    return Phi @ pseudoinverse(Phi, method=method)
+    with announced("Finding the projector", 2 * Phi.size * len(Phi)):
+        return Phi @ pseudoinverse(Phi, method=method)
 
 
 def _by_cholesky(problem: Problem, refine: bool = False) -> Array:
     """ΦᵀΦ = RᵀR, then two triangular solves."""
-    C, B = np.zeros((problem.N, problem.N), order="F"), 0.0
+    require_memory(problem.N, problem.N, FEWER_COLUMNS)
+    C = np.zeros((problem.N, problem.N), order="F")
+    B = np.zeros((problem.N, problem.F.shape[1]))
     for Phi, F in problem.blocks():
-        C = blas.dsyrk(1.0, Phi.T, 1.0, C, lower=True, overwrite_c=True)  # one triangle of C + ΦᵀΦ
+        with announced("Forming ΦᵀΦ", Phi.size * problem.N):  # one triangle of it
+            C = blas.dsyrk(1.0, Phi.T, 1.0, C, lower=True, overwrite_c=True)
         B += times(Phi.T, F)
     length = _nonzero(np.sqrt(C.diagonal()))[:, None]
+    if not length.max() < np.inf:
+        raise LinAlgError(OVERFLOW)  # QR squares nothing, so "auto" goes on to that
     C = C / length / length.T
-    R, failed = lapack.dpotrf(C.T)
+    with announced("Factoring ΦᵀΦ", problem.N**3 / 3):
+        R, failed = lapack.dpotrf(C.T)
     rcond = 0.0 if failed else lapack.dpocon(R, lapack.dlange("1", C + C.T) - 1)[0]  # 1 / κ
     if rcond < max(problem.noise, 1 / REFINED_LIMIT if refine else 0):
         raise LinAlgError(
             "Cholesky failed: ΦᵀΦ is not positive definite in floating point, because the "
-            'columns of Φ are nearly dependent. Use method="qr" or "svd".'
+            f'columns of Φ are nearly dependent. Use {problem.chosen_by}="qr" or "svd".'
         )
 
     def solve(B: Any) -> Array:
@@ -111,7 +154,7 @@ def times(A: Array, B: Array) -> Array:
 def _by_qr(problem: Problem) -> Array:
     """Φ = QR, then Rw = Qᵀf."""
     R, QtF = triangularize(problem)
-    if len(R) == problem.N and lapack.dtrcon(R / _lengths(R))[0] > len(R) * problem.noise:
+    if len(R) == problem.N and lapack.dtrcon(R / column_lengths(R))[0] > len(R) * problem.noise:
         return blas.dtrsm(1.0, R, QtF)
     return _shortest_solution(R, QtF, problem.noise)
 
@@ -137,13 +180,15 @@ def triangularize(problem: Problem) -> tuple[Array, Array]:
     for Phi, F in problem.blocks():
         both = np.empty((len(top) + len(Phi), top.shape[1]), order="F")
         both[: len(top)], both[len(top) :, :N], both[len(top) :, N:] = top, Phi, F
-        top = np.triu(lapack.dgeqrt(min(32, *both.shape), both, overwrite_a=True)[0][:N])
+        with announced("Factoring Φ", 2 * both.size * min(both.shape)):
+            top = np.triu(lapack.dgeqrt(min(32, *both.shape), both, overwrite_a=True)[0][:N])
+    finite(top)
     return top[:, :N], top[:, N:]
 
 
 def _shortest_solution(R: Array, F: Array, noise: float) -> Array:
     # Judge the rank with unit columns, or a column in small units would be taken for round-off.
-    length = _lengths(R)
+    length = column_lengths(R)
     W, rank = _truncated_solution(R / length, F, noise)
     if rank < R.shape[1]:
         # Many w fit. Take the shortest in the user's units, unless those units hide a column.
@@ -155,13 +200,15 @@ def _shortest_solution(R: Array, F: Array, noise: float) -> Array:
 
 def _truncated_solution(R: Array, F: Array, noise: float) -> tuple[Array, int]:
     """VΣ⁺UᵀF, and the number of singular values that stand clear of round-off."""
-    U, sigma, Vt = svd(R, full_matrices=False)
-    kept = sigma > noise * sigma[0]
+    with announced("Finding the singular values", R.size * (20 * min(R.shape) + 2000)):
+        U, sigma, Vt = svd(R, full_matrices=False, check_finite=False)
+    kept = sigma > noise * finite(sigma[0])
     return (Vt[kept].T / sigma[kept]) @ (U[:, kept].T @ F), int(kept.sum())
 
 
-def _lengths(R: Array) -> Array:
-    return _nonzero(np.hypot.reduce(R, axis=0, initial=0))
+def column_lengths(R: Array) -> Array:
+    """‖column‖, without squaring anything, or 1 for a column of zeros."""
+    return _nonzero(finite(np.hypot.reduce(R, axis=0, initial=0)))
 
 
 def _nonzero(length: Array) -> Array:

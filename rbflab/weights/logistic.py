@@ -8,8 +8,18 @@ from numpy.linalg import LinAlgError
 from scipy import linalg
 from scipy.special import expit
 
-from rbflab.checking import Array, as_new_rows, as_points, as_targets, column_names, count
-from rbflab.weights.direct import least_squares
+from rbflab.checking import (
+    Array,
+    as_new_rows,
+    as_points,
+    as_targets,
+    column_names,
+    count,
+    finite,
+    refuses_overflow,
+)
+from rbflab.progress import progress
+from rbflab.weights.direct import column_lengths, least_squares
 
 SETTLED = 1e-7  # Newton's method has converged when no log-odds moves by more than this
 CERTAIN = 20.0  # log-odds at which a pattern is fitted to nine digits
@@ -27,6 +37,7 @@ class LogisticFit:
     names: list[Any] | None  # of the columns, if Φ was a DataFrame
 
     @property
+    @refuses_overflow
     def covariance(self) -> Array:
         """(ΦᵀVΦ)⁻¹ with V = diag p(1 − p): the covariance of the weights, for large P."""
         return self.root @ self.root.T
@@ -36,14 +47,25 @@ class LogisticFit:
         """The deviance, plus 2 for each weight."""
         return self.deviance + 2 * len(self.weights)
 
+    @refuses_overflow
     def standard_error(self, Phi_new: Any) -> Array:
         """The standard error of φᵀw for each row φ. Zero the other columns to get one term's."""
         Phi_new = as_new_rows(Phi_new, len(self.weights), self.names)
         return np.linalg.norm(Phi_new @ self.root, axis=1)
 
 
+@refuses_overflow
 def logistic_fit(Phi: Any, y: Any, *, iterations: int = 50, keep_path: bool = False) -> LogisticFit:
-    """Fit log-odds Φw to targets y of 0 and 1, by Newton's method. Φ is (P, N), bias included."""
+    """Fit log-odds Φw to targets y of 0 and 1, by Newton's method. Φ is (P, N), bias included.
+
+    Each step is w ← w + (ΦᵀVΦ)⁻¹Φᵀ(y − p), with V = diag p(1 − p). With a bias alone, three 1s
+    and one 0 give the log-odds ln 3:
+
+    >>> from rbflab import logistic_fit
+    >>> fit = logistic_fit([[1], [1], [1], [1]], [1, 1, 1, 0])
+    >>> fit.weights.round(3), fit.probabilities.round(3)
+    (array([1.099]), array([0.75, 0.75, 0.75, 0.75]))
+    """
     names, Phi = column_names(Phi), as_points(Phi, "Phi")
     y = as_targets(y, len(Phi), "y", of="Phi")
     if y.size != len(y):
@@ -59,12 +81,12 @@ def logistic_fit(Phi: Any, y: Any, *, iterations: int = 50, keep_path: bool = Fa
 
     sign = 2 * y - 1
     path, margin = [np.zeros(Phi.shape[1])], np.zeros(len(y))  # margin: log-odds of the true label
-    for _ in range(count(iterations, "iterations")):
+    for _ in progress(range(count(iterations, "iterations")), "Taking Newton steps"):
         missed = expit(-margin)  # |y − p|, without cancellation
         deviation = np.sqrt(np.maximum(missed * expit(margin), 1e-200))
         weighted = deviation[:, None] * Phi
         step = least_squares(weighted, sign * missed / deviation, method="auto")
-        move = sign * (Phi @ step)
+        move = finite(sign * (Phi @ step))
         settled = (np.abs(move) < SETTLED * np.maximum(1, np.abs(margin))).all()
         limit = _deviance(margin) * (1 + 1e-12)
         while _deviance(margin + move) > limit:  # far from the minimum a full step can overshoot
@@ -85,6 +107,7 @@ def logistic_fit(Phi: Any, y: Any, *, iterations: int = 50, keep_path: bool = Fa
             f"The weights have not settled after {iterations} iterations; allow more."
         )
     root = linalg.solve_triangular(np.linalg.qr(weighted, mode="r"), np.eye(Phi.shape[1]))
+    finite((root, path[-1]))
     kept = np.array(path) if keep_path else None
     return LogisticFit(path[-1], expit(sign * margin), _deviance(margin), root, kept, names)
 
@@ -95,7 +118,7 @@ def _deviance(margin: Array) -> float:
 
 def _independent(A: Array) -> bool:
     """Whether the columns are independent, whatever their units."""
-    length = np.linalg.norm(A, axis=0)
-    if len(A) < A.shape[1] or not length.all():
+    if len(A) < A.shape[1]:
         return False
-    return bool(linalg.lapack.dtrcon(np.linalg.qr(A / length, mode="r"))[0] > 1e-13)
+    R: Any = np.linalg.qr(A, mode="r")
+    return bool(linalg.lapack.dtrcon(R / column_lengths(R))[0] > 1e-13)

@@ -4,13 +4,24 @@ Both rules take the rows of Φ in order. Within a block of rows, each error depe
 errors before it, so one triangular solve does exactly what a loop over those rows would do.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from rbflab.checking import Array, as_numbers, as_points, as_targets, positive
+from rbflab.checking import (
+    Array,
+    as_numbers,
+    as_points,
+    as_targets,
+    finite,
+    is_auto,
+    positive,
+    require_memory,
+)
+from rbflab.progress import progress
 
 BLOCK = 64  # rows taken at once
 BLOW_UP = 10.0  # with ε‖φ‖² < 1.97 on every row, no error of LMS can reach BLOW_UP · ‖f‖
@@ -34,12 +45,17 @@ def lms(
     """One pass of w ← w + ε e φ, where e = f − φᵀw, from `start` or from zero.
 
     Φ is (P, N) and f is (P,) or (P, outputs). A step size below 2 / max ‖φ‖² is always stable.
+
+    >>> from rbflab import lms
+    >>> run = lms([[1], [1], [1]], [8, 8, 8], step_size=0.5)
+    >>> run.errors, run.weights
+    (array([8., 4., 2.]), array([7.]))
     """
     step_size = positive(step_size, "step_size")
-    Phi, F, W0, outputs = _checked(Phi, f, start)
-    limit = BLOW_UP * max(np.linalg.norm(F), np.linalg.norm(F - Phi @ W0))
+    Phi, F, W0, outputs = _checked(Phi, f, start, keep_path)
+    limit = max(finite(tuple(BLOW_UP * blas.dnrm2(E.ravel()) for E in (F, F - Phi @ W0))))
     W, E, used = W0.copy(), np.empty_like(F), len(F)
-    for first in range(0, len(F), BLOCK):
+    for first in _block_starts(len(F), BLOCK):
         rows = slice(first, first + BLOCK)
         B = Phi[rows]
         # e_i = f_i − φ_iᵀw − ε Σ_{j<i} (φ_iᵀφ_j) e_j
@@ -63,7 +79,7 @@ def rls(
     f: Any,
     *,
     forgetting: float = 1.0,
-    penalty: float = 1e-6,
+    penalty: float | str = "auto",
     start: Any = None,
     keep_path: bool = False,
 ) -> OnlineFit:
@@ -71,16 +87,26 @@ def rls(
 
     With γ = `forgetting` and λ = `penalty`, the weights after t rows minimize
     Σ_μ γ^(t−μ) (f_μ − φ_μᵀw)² + γ^t λ ‖w − start‖². With γ = 1 that is ridge regression.
+    "auto" is 1e-6, times the square of Φ's largest entry if that is below 1, so that it stays
+    negligible in small units. Φ is (P, N) and f is (P,) or (P, outputs).
 
     The textbook rule updates C⁻¹, which round-off makes indefinite and forgetting makes overflow.
     This one keeps the triangular R with RᵀR = C, and stops forgetting a direction just before
     nothing but round-off would be left of it.
+
+    >>> from rbflab import rls
+    >>> rls([[1], [1], [1]], [2, 4, 9], keep_path=True).path.round(3).ravel()  # the running mean
+    array([0., 2., 3., 5.])
     """
-    gamma, penalty = positive(forgetting, "forgetting"), positive(penalty, "penalty")
+    gamma = positive(forgetting, "forgetting")
     if gamma > 1:
         raise ValueError(f"forgetting must be at most 1, which forgets nothing; got {gamma!r}.")
-    Phi, F, W0, outputs = _checked(Phi, f, start)
+    Phi, F, W0, outputs = _checked(Phi, f, start, keep_path)
     N = Phi.shape[1]
+    require_memory(N + F.shape[1], N + F.shape[1], "Use lms, which keeps no matrix.")
+    if is_auto(penalty):
+        penalty = 1e-6 * min(max(Phi.max(), -Phi.min(), 1e-150), 1.0) ** 2
+    penalty = positive(penalty, "penalty")
     block, floor = BLOCK, np.zeros(N)
     if gamma < 1:
         block = int(np.clip(np.log(1e-4) / np.log(gamma), 1, BLOCK))  # rows of comparable weight
@@ -89,7 +115,7 @@ def rls(
     emphasis = gamma ** (-np.arange(1, block + 1)[:, None] / 2)
 
     R, W, E, steps = np.sqrt(penalty) * np.eye(N), W0.copy(), np.empty_like(F), []
-    for first in range(0, len(F), block):
+    for first in _block_starts(len(F), block):
         rows = slice(first, first + block)
         if (np.abs(R.diagonal()) < floor).any():
             R = _with_rows(R, np.diag(floor))
@@ -112,8 +138,13 @@ def rls(
         W += blas.dtrsm(1.0, both[:N, :N], both[:N, N:])
         R = both[:N, :N] / D[-1]
 
-    diverged = not np.isfinite(W).all()
+    diverged = not (np.isfinite(W).all() and np.isfinite(E).all())
     return _result(W0, W, E, np.concatenate(steps) if keep_path else None, diverged, outputs)
+
+
+def _block_starts(rows: int, block: int) -> Iterable[int]:
+    starts = range(0, rows, block)
+    return progress(starts, "Learning the rows", len(starts))
 
 
 def _with_rows(R: Array, rows: Array) -> Array:
@@ -121,11 +152,16 @@ def _with_rows(R: Array, rows: Array) -> Array:
     return lapack.dtpqrt(0, min(8, len(R)), R, rows)[0]
 
 
-def _checked(Phi: Any, f: Any, start: Any) -> tuple[Array, Array, Array, tuple[int, ...]]:
+def _checked(
+    Phi: Any, f: Any, start: Any, keep_path: bool
+) -> tuple[Array, Array, Array, tuple[int, ...]]:
     """Φ, then the targets and starting weights with a column per output, and f's own columns."""
     Phi = as_points(Phi, "Phi")
     f = as_targets(f, len(Phi), "f", of="Phi")
     shape = (Phi.shape[1], *f.shape[1:])
+    require_memory(shape[0], f[0].size, "Learn fewer outputs at a time.")
+    if keep_path:
+        require_memory(len(f) + 1, shape[0] * f[0].size, "Use fewer rows, or keep_path=False.")
     w = np.zeros(shape) if start is None else as_numbers(start, "start")
     if w.shape != shape:
         raise ValueError(f"start must have shape {shape}, a row per column of Phi, not {w.shape}.")

@@ -7,6 +7,7 @@ import numpy as np
 import scipy
 
 from rbflab.checking import Array
+from rbflab.progress import progress
 
 
 def gcv(rss: Any, df: Any, rows: int) -> Any:
@@ -50,7 +51,7 @@ def penalty_grid(low: float, high: float, per_decade: float = 3) -> Array:
 
 def minimize_over_penalty(score: Callable[[float], float], grid: Array) -> float:
     """The penalty with the lowest score. The grid finds the right valley, and Brent its floor."""
-    scores = np.array([score(penalty) for penalty in grid])
+    scores = np.array([score(penalty) for penalty in progress(grid, "Trying penalties", len(grid))])
     best = int(scores.argmin())
     if best in (0, len(grid) - 1) or not np.isfinite(scores[best - 1 : best + 2]).all():
         return float(grid[best])
@@ -65,9 +66,8 @@ def minimize_gcv(
     rss_and_df: Callable[[float], tuple[float, float]], rows: int, grid: Array
 ) -> float:
     """The same for GCV, sparing the fits that cannot win: GCV > RSS/P, which grows with λ."""
-    least, top = np.inf, len(grid)
-    while top > 0:
-        top -= 1
+    least = np.inf
+    for top in progress(reversed(range(len(grid))), "Trying penalties", len(grid)):
         rss, df = rss_and_df(grid[top])
         if rss / rows > least:
             break

@@ -18,16 +18,28 @@ from rbflab.checking import (
     as_points,
     as_targets,
     column_names,
+    finite,
     one_of,
     positive,
+    refuses_overflow,
     require_memory,
+    squarable,
 )
+from rbflab.progress import announced
 from rbflab.weights import selection
-from rbflab.weights.direct import EPSILON, SOLVERS, Problem
+from rbflab.weights.direct import EPSILON, FEWER_COLUMNS, SOLVERS, Problem, column_lengths
 
 
+@refuses_overflow
 def ridge(Phi: Any, y: Any, penalty: float, Omega: Any = None) -> Array:
-    """Generalized ridge regression: w = (ΦᵀΦ + λΩ)⁻¹Φᵀy, with Ω = I by default."""
+    """Generalized ridge regression: w = (ΦᵀΦ + λΩ)⁻¹Φᵀy, with Ω = I by default.
+
+    The shapes are those of `LinearSmoother`, and w is (N,) or (N, outputs).
+
+    >>> from rbflab import ridge
+    >>> ridge([[1], [1]], [2, 4], penalty=1).round(6)
+    array([2.])
+    """
     Phi, penalty = as_points(Phi, "Phi"), positive(penalty, "penalty", or_zero=True)
     if Omega is not None or penalty == 0 or len(Phi) < Phi.shape[1]:
         return LinearSmoother(Phi, y, Omega).at(penalty).weights
@@ -40,13 +52,23 @@ class LinearSmoother:
     """All the fits of y by Φ, of shape (P, N), under the penalty λ wᵀΩw.
 
     `Omega` is (N, N), or its diagonal, or None for the identity. y is (P,) or (P, outputs).
+    The fitted values are Sy, with S = Φ(ΦᵀΦ + λΩ)⁻¹Φᵀ.
+
+    >>> from rbflab import LinearSmoother
+    >>> fit = LinearSmoother([[1], [1]], [2, 4]).at(penalty=2)
+    >>> fit.fitted.round(6), round(fit.df, 6)
+    (array([1.5, 1.5]), 0.5)
     """
 
+    @refuses_overflow
     def __init__(self, Phi: Any, y: Any, Omega: Any = None) -> None:
         self.names, Phi = column_names(Phi), as_points(Phi, "Phi")
         self.y = as_targets(y, len(Phi), of="Phi").copy()
-        self.U, self.roughness, self.to_weights = _diagonalize(Phi, Omega)
-        self.Uty = self.U.T @ self.y.reshape(len(Phi), -1)
+        P, N = Phi.shape
+        require_memory(N, N, FEWER_COLUMNS)
+        with announced("Diagonalizing the smoother", 20 * (P + N) * N * min(P, N)):
+            self.U, self.roughness, self.to_weights = _diagonalize(Phi, Omega)
+        self.Uty = finite(self.U.T @ self.y.reshape(len(Phi), -1))
         # What no choice of weights can reach: that part of y, and of each row's own indicator.
         outside = self.U.shape[1] < len(Phi)
         self._missed = outside * (self.y.reshape(len(Phi), -1) - self.U @ self.Uty)
@@ -57,6 +79,7 @@ class LinearSmoother:
         return LinearFit(self, positive(penalty, "penalty", or_zero=True))
 
     @property
+    @refuses_overflow
     def penalty_range(self) -> tuple[float, float]:
         """Penalties outside this range change the fit no further."""
         d = self.roughness[self.roughness > 0]
@@ -75,9 +98,11 @@ class LinearSmoother:
         grid = selection.penalty_grid(low, high)
         return selection.minimize_over_penalty(lambda p: getattr(self.at(p), criterion), grid)
 
+    @np.errstate(over="ignore")
     def leave_one_out(self, penalties: Array, *, steadied: bool = False) -> Array:
         """For each penalty, the mean of ((y − ŷ) / (1 − S_ii))²: each row predicted by the rest."""
-        removed = np.outer(self.roughness, penalties)
+        squarable(self.y, "y")
+        removed = np.minimum(np.outer(self.roughness, penalties), 1e300)
         removed /= 1 + removed  # 1 − shrinkage, without cancellation
         slack = self._slack[:, None] + self.U**2 @ removed
         squares = sum(
@@ -95,16 +120,20 @@ class LinearFit:
     penalty: float
 
     @cached_property
+    @np.errstate(over="ignore")  # an infinite λd keeps exactly nothing
     def shrinkage(self) -> Array:
         """The share of each direction of U that the fit keeps."""
         return 1 / (1 + self.penalty * self.smoother.roughness)
 
     @property
+    @refuses_overflow
     def weights(self) -> Array:
+        """w, of shape (N,) or (N, outputs)."""
         return self._like_y(self.smoother.to_weights * self.shrinkage @ self.smoother.Uty)
 
     @property
     def fitted(self) -> Array:
+        """ŷ = Sy, shaped like y."""
         return self._like_y(self.smoother.U @ (self.shrinkage[:, None] * self.smoother.Uty))
 
     @property
@@ -118,12 +147,14 @@ class LinearFit:
         return self.smoother.U**2 @ self.shrinkage
 
     @property
+    @refuses_overflow
     def rss(self) -> Any:
         """The residual sum of squares of each output."""
         return np.sum((self.smoother.y - self.fitted) ** 2, axis=0)
 
     @property
     def gcv(self) -> float:
+        """Generalized cross-validation, (RSS/P) / (1 − df/P)², averaged over the outputs."""
         return float(selection.gcv(self.rss.mean(), self.df, len(self.smoother.y)))
 
     @property
@@ -133,6 +164,7 @@ class LinearFit:
 
     @property
     def noise_variance(self) -> Any:
+        """σ² = RSS / (P − df), for each output."""
         return selection.noise_variance(self.rss, self.df, len(self.smoother.y))
 
     def smoother_matrix(self) -> Array:
@@ -143,7 +175,9 @@ class LinearFit:
 
     def equivalent_kernel(self, Phi_new: Any) -> Array:
         """K, of shape (new points, P), such that the predictions are Ky."""
-        rows = self._coordinates(Phi_new)
+        with np.errstate(over="ignore", invalid="ignore"):
+            rows = self._coordinates(Phi_new)
+            finite(np.abs(rows).sum(axis=1))  # no entry of K is larger, since |U| ≤ 1
         require_memory(len(rows), len(self.smoother.y), "Ask for fewer points at a time.")
         return rows @ self.smoother.U.T
 
@@ -151,10 +185,11 @@ class LinearFit:
         """The eigenvalues of S that can be nonzero, largest first, and eigenvectors as columns."""
         return self.shrinkage, self.smoother.U
 
+    @refuses_overflow
     def standard_error(self, Phi_new: Any, new_observation: bool = False) -> Array:
         """σ‖k(x)‖ for the fitted mean; a new observation adds its own noise: σ√(‖k(x)‖² + 1)."""
         gain = np.sum(self._coordinates(Phi_new) ** 2, axis=1) + new_observation
-        return np.sqrt(np.multiply.outer(gain, self.noise_variance))
+        return np.multiply.outer(np.sqrt(gain), np.sqrt(self.noise_variance))
 
     def _coordinates(self, Phi_new: Any) -> Array:
         """The equivalent kernels in the basis U."""
@@ -170,15 +205,15 @@ def _diagonalize(Phi: Array, Omega: Any) -> tuple[Array, Array, Array]:
     """U, d and W such that ΦW = U, UᵀU = I and WᵀΩW = diag(d), with d ascending."""
     free, penalized = _unit_penalty_directions(Phi, Omega)
     A, B = Phi @ free, Phi @ penalized
-    length = np.maximum(linalg.norm(A, axis=0), np.finfo(float).tiny)
+    length = column_lengths(A)
     U0, W0, _ = _orthonormalize(A / length, free / length, 1.0)
     # The free directions fit whatever they can at no cost, so take that out of the others.
-    overlap = U0.T @ B
-    U1, W1, sigma = _orthonormalize(B - U0 @ overlap, penalized - W0 @ overlap, linalg.norm(B))
+    overlap, size = U0.T @ B, finite(linalg.norm(B))
+    U1, W1, sigma = _orthonormalize(B - U0 @ overlap, penalized - W0 @ overlap, size)
     U1 -= U0 @ (U0.T @ U1)  # round-off leans the weakest directions back toward the free ones
-    d = np.r_[np.zeros(U0.shape[1]), sigma**-2]
+    d = np.r_[np.zeros(U0.shape[1]), finite(sigma**-2)]
     keep = slice(len(Phi))
-    return np.hstack([U0, U1])[:, keep], d[keep], np.hstack([W0, W1])[:, keep]
+    return np.hstack([U0, U1])[:, keep], d[keep], finite(np.hstack([W0, W1])[:, keep])
 
 
 def _orthonormalize(columns: Array, weights: Array, size: Any) -> tuple[Array, Array, Array]:
@@ -199,7 +234,7 @@ def _unit_penalty_directions(Phi: Array, Omega: Any) -> tuple[Array, Array]:
     else:
         # With a unit diagonal, a few very stiff functions do not drown the others in round-off.
         unit = np.sqrt(np.where(Omega.diagonal() > 0, Omega.diagonal(), 1))
-        omega, V = linalg.eigh((Omega + Omega.T) / 2 / np.outer(unit, unit))
+        omega, V = linalg.eigh(finite((Omega + Omega.T) / 2 / np.outer(unit, unit)))
         V, floor = V / unit[:, None], 16 * EPSILON * np.abs(omega).max()
     if omega.min() < -1e-8 * np.abs(omega).max():
         raise ValueError("Omega must be positive semidefinite, or the penalty would be a reward.")

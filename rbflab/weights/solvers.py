@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from rbflab.checking import Array, require_memory
+from rbflab.checking import Array, finite, refuses_overflow, require_memory
 from rbflab.distances import squared_lengths
 from rbflab.weights.descent import conjugate_gradient, steepest_descent
-from rbflab.weights.direct import SOLVERS, Problem
+from rbflab.weights.direct import FEWER_COLUMNS, SOLVERS, Problem
 from rbflab.weights.online import lms, rls
 
 # The largest κ(ΦᵀΦ + λI) that each solver copes with. Automatic choices stay below it.
@@ -25,6 +25,7 @@ CONDITION_LIMITS = {
 DESCENT_STEPS, LMS_STEPS = 3000, 50_000
 
 
+@refuses_overflow
 def network_weights(
     Phi: Callable[[slice], Array], N: int, y: Array, penalty: float, solver: str, seed: int
 ) -> Array:
@@ -33,8 +34,8 @@ def network_weights(
     `Phi` makes any block of the rows of Φ, which has N columns, the bias first.
     """
     mean = y.mean(axis=0)  # starting the bias here spares the iterative solvers a long walk
-    penalties = penalty * (np.arange(N) > 0) if penalty else None
-    problem = Problem(Phi, (y - mean).reshape(len(y), -1), N, penalties)
+    penalties = np.r_[0.0, np.full(N - 1, penalty)] if penalty else None
+    problem = Problem(Phi, (y - mean).reshape(len(y), -1), N, penalties, chosen_by="solver")
     W = SOLVERS[solver](problem) if solver in SOLVERS else _iterate(problem, solver, seed)
     W[0] += mean
     return W.reshape(N, *y.shape[1:])
@@ -46,9 +47,10 @@ def _iterate(problem: Problem, solver: str, seed: int) -> Array:
     if solver == "lms":
         return _by_lms(Phi, F, np.random.default_rng(seed))
     if solver == "rls":
-        return rls(Phi, F, penalty=1e-12 * np.sum(Phi**2)).weights
+        return rls(Phi, F, penalty=1e-12 * finite(np.sum(Phi**2))).weights
     descend: Any = steepest_descent if solver == "steepest_descent" else conjugate_gradient
-    C, B = Phi.T @ Phi, Phi.T @ F
+    require_memory(problem.N, problem.N, FEWER_COLUMNS)
+    C, B = finite((Phi.T @ Phi, Phi.T @ F))
     runs = [descend(C, b, np.zeros(len(C)), iterations=DESCENT_STEPS) for b in B.T]
     return np.transpose([run.weights for run in runs])
 
@@ -57,7 +59,7 @@ def _by_lms(Phi: Array, f: Array, rng: np.random.Generator) -> Array:
     """Shuffled passes with a falling step, so that the jitter dies down."""
     passes = int(np.clip(LMS_STEPS // len(Phi), 3, 200))
     weights = None
-    for step_size in np.linspace(1, 0.02, passes) / squared_lengths(Phi).max():
+    for step_size in np.linspace(1, 0.02, passes) / finite(squared_lengths(Phi).max()):
         order = rng.permutation(len(Phi))
         weights = lms(Phi[order], f[order], step_size=step_size, start=weights).weights
     assert weights is not None

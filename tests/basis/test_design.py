@@ -34,28 +34,6 @@ def test_the_gaussian_falls_to_one_over_e_at_its_radius():
     assert design_matrix([3], [0], radius=3)[0] == pytest.approx([1, 1 / np.e])
 
 
-@pytest.mark.parametrize(
-    "form", [list, tuple, np.array, np.float32, np.uint8, pd.Series, pd.DataFrame]
-)
-def test_any_form_of_a_flat_list_is_that_many_points_in_float64(form):
-    Phi = design_matrix(form([0, 1, 3]), form([1, 2]), kernel="linear", bias=False)
-    assert Phi.dtype == np.float64 and Phi.tolist() == [[1, 2], [0, 1], [2, 1]]
-
-
-def test_inputs_are_never_modified():
-    X, centers, radii = np.eye(3), np.ones((2, 3)), np.array([1.0, 2.0])
-    for array in (X, centers, radii):
-        array.flags.writeable = False
-    assert design_matrix(X, centers, radius=radii).flags.writeable
-
-
-def test_columns_are_matched_by_name_or_refused():
-    X = pd.DataFrame({"a": [0.0, 1.0], "b": [5.0, 7.0]})
-    assert np.array_equal(design_matrix(X, X[["b", "a"]]), design_matrix(X, X))
-    with pytest.raises(ValueError, match="centers has the columns"):
-        design_matrix(X, X.rename(columns={"b": "c"}))
-
-
 def test_points_far_from_the_origin_keep_their_distance():
     assert design_matrix([1e9], [1e9 + 1], kernel="linear", bias=False) == 1
     assert design_matrix([[1e9, 1e9]], [[1e9 + 3, 1e9 + 4]], kernel="linear", bias=False) == 5

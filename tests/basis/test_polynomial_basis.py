@@ -1,5 +1,4 @@
 import numpy as np
-import pandas as pd
 import pytest
 from sklearn.preprocessing import PolynomialFeatures
 
@@ -29,11 +28,6 @@ def test_it_agrees_with_the_exercises():
 
 def test_the_size_of_a_cubic():
     assert (monomial_count(3, 3), monomial_count(1000, 3)) == (20, 167_668_501)
-
-
-@pytest.mark.parametrize("form", [list, np.int16, np.float32, pd.Series])
-def test_powers_are_taken_in_float64(form):
-    assert polynomial_basis(form([2, 1001]), 5)[:, -1].tolist() == [32, 1001**5]
 
 
 @pytest.mark.parametrize(

@@ -144,6 +144,14 @@ def test_bad_input_is_named(Phi, f, method, message):
         least_squares(Phi, f, method=method)
 
 
-def test_a_projector_too_large_for_memory_is_refused():
-    with pytest.raises(ValueError, match="GB of memory"):
-        projector(np.ones(250_000))
+@pytest.mark.parametrize("method", ["qr", "svd", "cholesky"])
+def test_only_a_long_factorization_is_announced(method, monkeypatch, capsys):
+    least_squares(np.eye(20), np.ones(20), method=method)
+    assert not capsys.readouterr().err
+    monkeypatch.setattr("rbflab.progress.MANY_OPERATIONS", 1000)
+    least_squares(np.eye(20), np.ones(20), method=method)
+    assert "Factoring Φ" in capsys.readouterr().err
+
+
+def test_auto_solves_a_design_whose_squares_overflow():
+    assert least_squares([1e200, 2e200], [3e200, 6e200], method="auto") == pytest.approx([3])

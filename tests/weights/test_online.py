@@ -161,11 +161,6 @@ def test_a_stable_step_is_never_reported(seed):
     assert not lms(np.ones(200), f, step_size=1.96).diverged
 
 
-@both_rules
-def test_lists_and_integers_are_taken(rule):
-    assert rule([1, 2], [2, 4]).weights == pytest.approx(rule([[1.0], [2.0]], [2.0, 4.0]).weights)
-
-
 @pytest.mark.parametrize(
     ("call", "message"),
     [
@@ -181,3 +176,11 @@ def test_lists_and_integers_are_taken(rule):
 def test_bad_input_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_the_default_penalty_shrinks_with_small_units_and_a_given_one_does_not():
+    Phi, f = np.array([[1.0, 0.5], [1.0, -0.5], [1.0, 0.25]]), np.array([1.0, 2.0, 4.0])
+    assert (rls(Phi, f).errors == rls(Phi, f, penalty=1e-6).errors).all()
+    assert (rls(1e5 * Phi, f).errors == rls(1e5 * Phi, f, penalty=1e-6).errors).all()
+    assert 1e-9 * rls(1e-9 * Phi, f).weights == pytest.approx(rls(Phi, f).weights)
+    assert rls([1e-3], [1e-3], penalty=1e-6).weights == pytest.approx([0.5])
