@@ -1,14 +1,16 @@
 """What the clustering rules share: their result, their order of patterns, their dead centers."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from rbflab.centers.nearest import first_largest, nearest_center, squared_errors
 from rbflab.centers.starts import too_many_centers
-from rbflab.checking import Array, Indices
+from rbflab.checking import Array, Indices, count, positive, require_memory
 from rbflab.distances import distinct_rows, squared_distances
+
+MOST_PATTERNS = 500_000_000  # their order alone fills the memory that one matrix may take
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,24 @@ class Clustering:
 def distortion(X: Array, centers: Array) -> float:
     """The mean squared distance from a row of `X` to the nearest of `centers`."""
     return Clustering.of(X, centers, 0, None).distortion
+
+
+def fraction(value: Any, name: str, *, or_zero: bool = False) -> float:
+    """`value` as a share of the way from a center to a pattern."""
+    if positive(value, name, or_zero=or_zero) > 1:
+        raise ValueError(f"{name} must be at most 1, not {value!r}: centers would overshoot.")
+    return float(value)
+
+
+def pattern_count(iterations: Any) -> int:
+    """`iterations` as a number of patterns to present."""
+    return count(iterations, "iterations", least=0, most=MOST_PATTERNS)
+
+
+def start_path(centers: Array, steps: int) -> list[Array]:
+    """A path that holds a copy of `centers`, if memory has room for `steps` more."""
+    require_memory(steps + 1, centers.size, "Use fewer iterations, or keep_path=False.")
+    return [centers.copy()]
 
 
 def shuffled_passes(patterns: int, iterations: int, seed: int) -> Indices:

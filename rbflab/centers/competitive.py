@@ -4,10 +4,17 @@ from typing import Any
 
 import numpy as np
 
-from rbflab.centers.clustering import Clustering, reseed_dead_centers, shuffled_passes
+from rbflab.centers.clustering import (
+    Clustering,
+    fraction,
+    pattern_count,
+    reseed_dead_centers,
+    shuffled_passes,
+    start_path,
+)
 from rbflab.centers.nearest import handicaps
 from rbflab.centers.starts import points_and_start, require_distinct
-from rbflab.checking import Indices, count, positive
+from rbflab.checking import Indices
 from rbflab.progress import progress
 
 
@@ -32,6 +39,10 @@ def competitive_learning(
 
     There are two cures for dead centers: `reseed` moves them onto the data after each pass, and
     `leak` lets every loser take that fraction of the winner's ε.
+
+    >>> from rbflab import competitive_learning
+    >>> competitive_learning([2, 8], [0, 10], step_size=0.5, order=[0, 1, 0]).centers.tolist()
+    [[1.5], [9.0]]
     """
     X, centers = points_and_start(X, centers, seed)
     if step_size is not None:
@@ -42,7 +53,7 @@ def competitive_learning(
     rows = _rows_to_present(len(X), len(centers), iterations, order, seed)
 
     wins, handicap = [0] * len(centers), handicaps(len(centers))
-    path = [centers.copy()] if keep_path else None
+    path = start_path(centers, len(rows)) if keep_path else None
     C = centers.T.copy()  # one column per center, so that NumPy's inner loops are long
     ones, patterns = np.ones(len(C)), X[:, :, None]
     for t, row in enumerate(progress(rows, "Competing", len(rows)), 1):
@@ -61,16 +72,9 @@ def competitive_learning(
     return Clustering.of(X, C.T.copy(), len(rows), path)
 
 
-def fraction(value: Any, name: str, *, or_zero: bool = False) -> float:
-    """`value` as a share of the way from a center to a pattern."""
-    if positive(value, name, or_zero=or_zero) > 1:
-        raise ValueError(f"{name} must be at most 1, not {value!r}: centers would overshoot.")
-    return float(value)
-
-
 def _rows_to_present(P: int, centers: int, iterations: Any, order: Any, seed: int) -> Indices:
     if iterations is not None:
-        iterations = count(iterations, "iterations", least=0)
+        iterations = pattern_count(iterations)
     if order is None:
         return shuffled_passes(P, max(P, 100 * centers) if iterations is None else iterations, seed)
     rows = np.asarray(order)

@@ -6,8 +6,9 @@ import numpy as np
 from scipy.sparse import csc_array
 
 from rbflab.centers.clustering import Clustering, reseed_dead_centers
-from rbflab.centers.nearest import Winners, squared_errors
+from rbflab.centers.nearest import squared_errors
 from rbflab.centers.starts import points_and_start
+from rbflab.centers.winners import Winners
 from rbflab.checking import Array, Indices, count, positive
 from rbflab.distances import squared_lengths
 from rbflab.progress import progress
@@ -25,9 +26,15 @@ def lbg(
 ) -> Clustering:
     """Move every center to the mean of the patterns that it wins, until none changes sides.
 
-    `X` is (P, n). `centers` is the start (N_c, n), or a count for `spread_centers` to place.
-    A center that wins nothing is reseeded. The run ends early after `iterations`, or once moving
-    the centers lowers the distortion by less than the fraction `tol`.
+    That is c_m ← Σ x_μ / P_m over its P_m patterns, which lowers the distortion, the mean of
+    min_m ‖x − c_m‖². `X` is (P, n). `centers` is the start (N_c, n), or a count for
+    `spread_centers` to place. A center that wins nothing is reseeded. The run ends early after
+    `iterations`, or once a move lowers the distortion by less than the fraction `tol`.
+
+    >>> from rbflab import lbg
+    >>> result = lbg([0, 2, 10, 12], [0, 2])
+    >>> result.centers.tolist(), result.labels.tolist(), result.distortion
+    ([[1.0], [11.0]], [0, 0, 1, 1], 1.0)
     """
     iterations = count(iterations, "iterations", least=0)
     tol = positive(tol, "tol", or_zero=True)

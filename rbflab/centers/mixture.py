@@ -6,13 +6,24 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from rbflab.basis.ellipsoids import bayes_rule, log_joint
-from rbflab.centers.lbg import lbg
-from rbflab.centers.shapes import COVARIANCES, FLOOR, column_variances, constrained, moments
-from rbflab.centers.starts import as_clusterable
-from rbflab.checking import Array, Indices, count, one_of, positive
+from rbflab.blocks import TASK_ENTRIES, row_blocks
+from rbflab.centers.mixture_start import first_clusters
+from rbflab.centers.shapes import (
+    COVARIANCES,
+    FLOOR,
+    column_variances,
+    constrained,
+    memberships,
+    moments,
+    require_room,
+)
+from rbflab.centers.starts import as_clusterable, require_distinct
+from rbflab.checking import Array, Indices, count, one_of, positive, require_memory
 from rbflab.estimator import Estimator
 from rbflab.progress import progress
-from rbflab.scaling import Scaling, middle
+from rbflab.scaling import middle
+
+MOST_STEPS = 10**8  # of a run that no `tol` will end
 
 
 class Mixture(NamedTuple):
@@ -48,12 +59,19 @@ class GaussianMixture(Estimator):
 
     `covariance` is "spherical", "diagonal" or "full". EM stops after `iterations` steps, or when
     the mean log-likelihood gains less than `tol`. No variance falls below `floor` times the data's.
+    Where the clusters look long, a second start is tried that allows for it, unless `starts` is 1.
 
     After `fit`: `means_` (k, n), `covariances_` (k, n, n) whatever the type, `weights_` (the
     priors), `log_likelihoods_` (the mean over the patterns, at each step) and `converged_`.
+
+    >>> from rbflab import GaussianMixture
+    >>> mixture = GaussianMixture(2).fit([1, 3, 18, 22])
+    >>> sorted(mixture.means_.round(3).tolist()), sorted(mixture.covariances_.round(3).tolist())
+    ([[2.0], [20.0]], [[[1.0]], [[4.0]]])
     """
 
     kind = "density_estimator"
+    starts = 2  # for a model that was pickled without it
 
     def __init__(
         self,
@@ -63,6 +81,7 @@ class GaussianMixture(Estimator):
         iterations: int = 200,
         tol: float = 1e-4,
         floor: float = FLOOR,
+        starts: int = 2,
         seed: int = 0,
     ) -> None:
         self.components = components
@@ -70,18 +89,22 @@ class GaussianMixture(Estimator):
         self.iterations = iterations
         self.tol = tol
         self.floor = floor
+        self.starts = starts
         self.seed = seed
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Fit to the rows of X. `y` is ignored; pipelines pass it."""
+        """Fit to the rows of X, (P, n). `y` is ignored; pipelines pass it."""
         points = as_clusterable(X)
         k = count(self.components, "components")
         covariance = one_of(self.covariance, COVARIANCES, "covariance")
-        iterations = count(self.iterations, "iterations")
         tol = positive(self.tol, "tol", or_zero=True)
+        iterations = count(self.iterations, "iterations", most=None if tol else MOST_STEPS)
+        starts = count(self.starts, "starts", most=2)
+        require_distinct(points, k)
+        require_room(points, k)
         least = positive(self.floor, "floor") * column_variances(points)
 
-        start = 1.0 * (_clusters(points, k, self.seed) == np.arange(k)[:, None])
+        start = memberships(first_clusters(points, k, covariance, starts, self.seed), k)
         origin = middle(points)
         history: list[float] = []
         steps = em_iterations(points - origin, start, covariance, least)
@@ -103,15 +126,17 @@ class GaussianMixture(Estimator):
 
     def predict_proba(self, X: Any) -> Array:
         """The responsibilities P(j|x), one row per point. These are normalized basis functions."""
-        return self._bayes_rule(X)[0].T
+        points = self._new_points(X)
+        require_memory(len(points), len(self.means_), "Pass X a block at a time.")
+        return self._bayes_rule(points)[0].T
 
     def predict(self, X: Any) -> Indices:
         """The number of the most responsible component for each point."""
-        return self.predict_proba(X).argmax(axis=1)
+        return np.concatenate([shares.argmax(axis=0) for shares, _ in self._in_blocks(X)])
 
     def score_samples(self, X: Any) -> Array:
         """ln p(x) at each point."""
-        return self._bayes_rule(X)[1]
+        return np.concatenate([log_density for _, log_density in self._in_blocks(X)])
 
     def score(self, X: Any, y: Any = None) -> float:
         """The mean log-likelihood of the points."""
@@ -122,14 +147,10 @@ class GaussianMixture(Estimator):
         log_density = self.score_samples(X)
         return float(-2 * log_density.sum() + self.parameters_ * np.log(len(log_density)))
 
-    def _bayes_rule(self, X: Any) -> tuple[Array, Array]:
-        points = self._new_points(X)
+    def _bayes_rule(self, points: Array) -> tuple[Array, Array]:
         return bayes_rule(log_joint(points, self.means_, self.covariances_, self.weights_))
 
-
-def _clusters(X: Array, k: int, seed: int) -> Indices:
-    """Labels from a few rounds of k-means, on scaled columns so that units do not matter."""
-    if k == 1:
-        return np.zeros(len(X), dtype=np.intp)
-    Z = Scaling.of(X).apply(X)
-    return lbg(Z, k, iterations=10, seed=seed).labels
+    def _in_blocks(self, X: Any) -> Iterator[tuple[Array, Array]]:
+        points = self._new_points(X)
+        blocks = row_blocks(len(points), len(self.means_), TASK_ENTRIES)
+        return (self._bayes_rule(points[rows]) for rows in progress(blocks, "Scoring", len(blocks)))

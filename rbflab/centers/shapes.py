@@ -7,11 +7,12 @@ import numpy as np
 from rbflab.basis.kernels import TINY
 from rbflab.basis.quadratics import SAFE_OFFSET, cancels, weighted_products, worth_expanding
 from rbflab.blocks import row_blocks
-from rbflab.checking import Array, as_points, as_targets, count, one_of, positive
-from rbflab.scaling import varies
+from rbflab.checking import Array, as_points, as_targets, count, one_of, positive, require_memory
+from rbflab.scaling import is_wild, middle, varies
 
 COVARIANCES = ("spherical", "diagonal", "full")
 FLOOR = 1e-9  # the least variance in any direction, as a fraction of the data's own
+THINNEST = 1e-13  # the same, as a fraction of the Gaussian's own: float64 can hold no flatter one
 
 
 def cluster_covariances(
@@ -35,14 +36,26 @@ def cluster_covariances(
     if labels.ndim != 1 or (labels % 1).any() or labels.min() < 0 or labels.max() >= k:
         raise ValueError("labels must give each row the number of its cluster, counting from 0.")
 
-    members = 1.0 * (labels == np.arange(k)[:, None])
-    sizes, _, S = moments(X - X[0], members, covariance)
+    require_room(X, k)
+    sizes, _, S = moments(X - middle(X), memberships(labels, k), covariance)
     variances = column_variances(X)
     average = np.average(S, axis=0, weights=sizes)
     if (average.diagonal() <= FLOOR * variances).all():  # every cluster is a single point
         average = np.diag(variances) / k ** (2 / X.shape[1])
     own = (sizes / (sizes + borrowed))[:, None, None]
     return constrained(own * S + (1 - own) * average, covariance, FLOOR * variances)
+
+
+def require_room(X: Array, k: int) -> None:
+    """Refuse k Gaussians whose shares of the patterns, or whose covariances, would not fit."""
+    P, n = X.shape
+    require_memory(k, P, "Use fewer Gaussians, or a sample of the rows.")
+    require_memory(k * n, n, "Each Gaussian has a square covariance; use fewer columns.")
+
+
+def memberships(labels: np.ndarray, k: int) -> Array:
+    """The shares (k, P) of groups that each take a pattern whole or not at all."""
+    return 1.0 * (labels == np.arange(k)[:, None])
 
 
 def moments(X: Array, shares: Array, covariance: str = "full") -> tuple[Array, Array, Array]:
@@ -85,10 +98,11 @@ def constrained(S: Array, covariance: str, least: Array) -> Array:
     Adding `least` to the diagonal would be simpler, but could make a step of EM go downhill.
     """
     if covariance == "full":
-        unit = np.outer(np.sqrt(least), np.sqrt(least))
         try:
             np.linalg.cholesky(S - np.diag(least))  # a cheap proof that nothing is too narrow
         except np.linalg.LinAlgError:
+            width = np.sqrt(np.maximum(least, THINNEST * S.diagonal(axis1=1, axis2=2)))
+            unit = width[:, :, None] * width[:, None]
             values, V = np.linalg.eigh(S / unit)
             return (V * np.maximum(values, 1)[:, None]) @ V.mT * unit
         return S
@@ -99,7 +113,8 @@ def constrained(S: Array, covariance: str, least: Array) -> Array:
 
 
 def column_variances(X: Array) -> Array:
-    """The variance of each column. A constant one takes the least of the others, or else 1."""
-    variances = (X - X[0]).var(axis=0)
-    real = varies(np.sqrt(variances), X[0])
+    """Each column's variance without its wild values. If constant, the others' least, or 1."""
+    X, origin = np.asfortranarray(X), middle(X)
+    variances = np.where(is_wild(X), 0, X - origin).var(axis=0)
+    real = varies(np.sqrt(variances), origin)
     return np.where(real, variances, variances[real].min() if real.any() else 1.0)

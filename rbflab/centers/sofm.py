@@ -9,15 +9,22 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from rbflab.basis.kernels import FAR
 from rbflab.blocks import row_blocks
-from rbflab.centers.clustering import Clustering, shuffled_passes
-from rbflab.centers.competitive import fraction
+from rbflab.centers.clustering import (
+    Clustering,
+    fraction,
+    pattern_count,
+    shuffled_passes,
+    start_path,
+)
 from rbflab.centers.nearest import handicaps
 from rbflab.centers.starts import points_and_start, random_centers
-from rbflab.checking import Array, Indices, count, positive
+from rbflab.checking import Array, Indices, count, positive, require_memory
 from rbflab.distances import squared_distances
 from rbflab.progress import progress
 
 Schedule = float | Callable[[float], float]  # a constant, or a function of t/T in [0, 1)
+
+MOST_AXES = 32  # a table of pairs of places has twice as many, and NumPy allows 64
 
 
 def shrinking(first: float, last: float) -> Callable[[float], float]:
@@ -52,14 +59,23 @@ def sofm(
     By default ε falls from 0.9 to 0 and r shrinks from half the longest side to 0.1.
     `neighborhood` gives another h as a function of (d/r)². `start` is (N_c, n), by default random
     rows of `X`. A center that wins nothing is not reseeded, since that would tear the map.
+
+    The winner of this one pattern moves halfway, and its neighbor exp(−½) of halfway:
+
+    >>> from rbflab import sofm
+    >>> result = sofm([0], 2, start=[2, 10], step_size=0.5, radius=1, iterations=1)
+    >>> result.centers.round(2).tolist()
+    [[1.0], [6.97]]
     """
     sides = [count(side, "shape") for side in (shape if np.ndim(shape) and len(shape) else [shape])]
+    count(len(sides), "The number of sides in shape", most=MOST_AXES)
     size = math.prod(sides)
-    T = max(2000, 100 * size) if iterations is None else count(iterations, "iterations", least=0)
+    T = max(2000, 100 * size) if iterations is None else pattern_count(iterations)
     start = random_centers(X, size, seed=seed) if start is None else start
     X, start = points_and_start(X, start, seed, "start")
     if len(start) != size:
         raise ValueError(f"A map of shape {shape} has {size} centers, but start has {len(start)}.")
+    path = start_path(start, T) if keep_path else None
     epsilons = _values(step_size, lambda done: 0.9 * (1 - done), T, fraction, "step_size")
     radii = _values(radius, shrinking(max(sides) / 2, 0.1), T, positive, "radius")
 
@@ -67,7 +83,6 @@ def sofm(
     places, handicap = list(np.ndindex(*sides)), handicaps(size)
     C = start.T.copy()  # one column per center, so that NumPy's inner loops are long
     ones, order = np.ones(len(C)), shuffled_passes(len(X), T, seed)
-    path = [C.T.copy()] if keep_path else None
     blocks = row_blocks(T, len(d_squared) + len(C), 2**13)
     with np.errstate(over="ignore", invalid="ignore"):
         for t in progress(blocks, "Training the map", len(blocks)):
@@ -109,6 +124,7 @@ def _values(
 
 def _squared_grid_distances(sides: list[int]) -> tuple[Array, Indices]:
     """The distinct values of d² on the grid, and for any two places, which of them it is."""
+    require_memory(math.prod(2 * side - 1 for side in sides), 1, "Use a grid with fewer axes.")
     offsets = np.ix_(*(np.arange(1.0 - side, side) for side in sides))
     table = np.asarray(sum(offset**2 for offset in offsets))
     distinct = np.unique(table)

@@ -1,6 +1,5 @@
 """Centers that need no training: on a lattice, at random, or spread out over the data."""
 
-import itertools
 import math
 from typing import Any
 
@@ -10,26 +9,31 @@ from rbflab import checking
 from rbflab.centers.nearest import first_smallest, nearest_center, squared_errors
 from rbflab.checking import Array
 from rbflab.distances import distinct_rows, squared_distances
+from rbflab.progress import progress
 from rbflab.scaling import varies
 
 
+@checking.refuses_overflow
 def lattice_centers(X: Any, count: int) -> Array:
-    """`count` distinct points of an even lattice over the box that holds `X`; shape (count, n).
+    """`count` distinct points of an even lattice over the box that holds `X` (P, n); (count, n).
 
-    The sides are as equal as possible. If the lattice has points to spare, those farthest from
-    the data are dropped. A column that gets a single level is held at the middle of its range.
+    Each coordinate is min + (max − min) · i / (side − 1), with sides as equal as possible. If the
+    lattice has points to spare, those farthest from the data are dropped. Fewer than 2ⁿ centers
+    take corners of the box that differ in every column, and a single one takes the middle.
+
+    >>> from rbflab import lattice_centers
+    >>> lattice_centers([[0, 10], [1, 30]], 4).tolist()
+    [[0.0, 10.0], [0.0, 30.0], [1.0, 10.0], [1.0, 30.0]]
     """
     X, count = checking.as_points(X), checking.count(count, "count")
-    low, span = X.min(axis=0), np.ptp(X, axis=0)
-    varying = np.flatnonzero(varies(span, low))
-    sides = [1] * X.shape[1]
-    for column in itertools.cycle(varying):
-        if math.prod(sides) >= count:
-            break
-        sides[column] += 1
-
-    levels = [np.linspace(0, 1, side) if side > 1 else [0.5] for side in sides]
-    lattice = np.array(list(itertools.product(*levels)))  # in the unit cube
+    checking.require_memory(count, X.shape[1], "Ask for fewer centers.")
+    low, span = X.min(axis=0), checking.finite(np.ptp(X, axis=0))
+    varying = varies(span, low)
+    lattice = np.full((1, X.shape[1]), 0.5)  # in the unit cube
+    if count > 1 and varying.any():
+        levels = _unit_lattice(count, int(varying.sum()))
+        lattice = lattice.repeat(len(levels), axis=0)
+        lattice[:, varying] = levels
     if len(lattice) > count:
         Z = (X - low) / np.where(span > 0, span, 1)
         gaps = squared_errors(lattice, Z, nearest_center(lattice, Z))
@@ -43,26 +47,52 @@ def lattice_centers(X: Any, count: int) -> Array:
     return centers
 
 
+def _unit_lattice(count: int, n: int) -> Array:
+    """At least `count` points, and under twice as many, of a lattice in the unit cube."""
+    axes = min(n, (count - 1).bit_length())  # as many as can have two levels each
+    sides = [int(count ** (1 / axes))] * axes
+    for axis in range(axes):
+        sides[axis] += math.prod(sides) < count
+    lattice = np.indices(sides).reshape(axes, -1).T / np.subtract(sides, 1)
+    if axes == n:
+        return lattice
+    # A fractional factorial design: each other column is the parity of some of these columns.
+    # The corners themselves list the subsets. The largest come first, and the empty one is no use.
+    subsets = lattice[np.argsort(-lattice.sum(axis=1), kind="stable")[:-1]]
+    return np.hstack([lattice, lattice @ np.resize(subsets, (n - axes, axes)).T % 2])
+
+
 def random_centers(X: Any, count: int, *, seed: int = 0) -> Array:
-    """`count` distinct rows of `X`, each as likely as any other; shape (count, n)."""
+    """`count` distinct rows of `X` (P, n), each as likely as any other; shape (count, n).
+
+    >>> from rbflab import random_centers
+    >>> sorted(random_centers([5, 5, 5, 8], 2).tolist())
+    [[5.0], [8.0]]
+    """
     X, count = checking.as_points(X), checking.count(count, "count")
     require_distinct(X, count)
     return X[np.random.default_rng(seed).choice(distinct_rows(X), count, replace=False)]
 
 
 def spread_centers(X: Any, count: int, *, seed: int = 0) -> Array:
-    """`count` distinct rows of `X` that lie far apart (k-means++); shape (count, n).
+    """`count` distinct rows of `X` (P, n) that lie far apart (k-means++); shape (count, n).
 
-    Each center is the best of a few candidates, drawn with probability proportional to their
-    squared distance from the centers so far.
+    Each center is the best of a few candidates, drawn with probability proportional to
+    min_m ‖x − c_m‖² over the centers so far.
+
+    >>> from rbflab import spread_centers
+    >>> sorted(spread_centers([0, 0.1, 0.2, 50, 50.1], 2).round().tolist())
+    [[0.0], [50.0]]
     """
     X, count = as_clusterable(X), checking.count(count, "count")
+    require_distinct(X, count)
     rng = np.random.default_rng(seed)
     chosen = [rng.integers(len(X))]
     squares = squared_distances(X[chosen], X)[0]  # from each point to its nearest center
-    for draws in rng.random((count - 1, 2 + int(math.log(count)))):
+    all_draws = rng.random((count - 1, 2 + int(math.log(count))))
+    for draws in progress(all_draws, "Spreading the centers", count - 1):
         running_sum = squares.cumsum()
-        if running_sum[-1] == 0:
+        if running_sum[-1] == 0:  # the other points are too close for their squares to show
             raise too_many_centers(count, len(chosen))
         candidates = running_sum.searchsorted(draws * running_sum[-1], side="right")
         outcomes = squared_distances(X[candidates], X)

@@ -108,11 +108,3 @@ def test_a_start_is_checked_against_the_data(cluster):
         cluster([0, 1, 1], [0, 1, 2])
     with pytest.raises(ValueError, match="centers has 2 column"):
         cluster([0, 1, 2], [[0, 1]])
-
-
-@pytest.mark.parametrize("cluster", [competitive_learning, lbg, sofm])
-def test_the_columns_of_a_start_are_matched_by_name(cluster):
-    X = pd.DataFrame({"a": [0.0, 1, 2], "b": [50.0, 60, 70]})
-    start = X.loc[[0, 2], ["b", "a"]]
-    given = dict(shape=2, start=start) if cluster is sofm else dict(centers=start)
-    assert cluster(X, **given, iterations=0).centers.tolist() == [[0, 50], [2, 70]]

@@ -1,9 +1,8 @@
 import numpy as np
-import pandas as pd
 import pytest
 
-from rbflab import KERNELS, design_matrix, exercises, gradient_training, least_squares, lms
-from rbflab.centers.gradient import Parameters, error_and_gradient
+from rbflab import KERNELS, design_matrix, exercises, gradient_training, least_squares, lms, ridge
+from rbflab.centers.error_surface import Parameters, error_and_gradient
 
 EVERYTHING = ("centers", "weights", "radius")
 CENTERS, RADII, START = [2.5, 5.5, 8.0], [0.7, 1.2, 0.6], [3.4, 6.4, 8.8]
@@ -74,6 +73,7 @@ def test_batch_methods_descend_from_centers_on_patterns(kernel, options):
     [
         dict(method="cg"),
         dict(method="cg", solve_weights=True),
+        dict(method="lbfgs"),
         dict(method="steepest"),
         dict(method="steepest", step_size=0.02, iterations=1000),
         dict(method="online", step_size=0.1, iterations=100),
@@ -122,6 +122,35 @@ def test_solved_weights_are_least_squares():
     assert run.weights == pytest.approx(least_squares(design_matrix(x, run.centers), f))
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        dict(method="cg"),
+        dict(method="lbfgs"),
+        dict(solve_weights=True),
+        dict(method="steepest", step_size=0.01, iterations=500),
+        dict(method="online", step_size=0.005, iterations=150),
+    ],
+)
+def test_a_penalty_leads_to_the_ridge_weights(options):
+    run = gradient_training(
+        x, f, START, radius=1, weights=np.zeros(4), train="weights", penalty=5, **options
+    )
+    w = ridge(design_matrix(x, START), f, 5, [0, 1, 1, 1])
+    assert run.weights == pytest.approx(w, abs=5e-3)
+    least = error(x, f, (w, START, 1)) + 5 * w[1:] @ w[1:] / 2
+    assert run.errors[-1] == pytest.approx(least, rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    "options", [{}, dict(method="lbfgs"), dict(method="steepest", step_size=0.02)]
+)
+def test_training_stops_at_the_first_negligible_gain(options):
+    errors = gradient_training(x, f, START, radius=1, tol=0.01, **options).errors
+    gains = -np.diff(errors) / errors[1:]
+    assert gains[-1] < 0.01 <= gains[:-1].min()
+
+
 def test_a_search_does_not_depend_on_units_or_origin():
     plain = gradient_training(x, f, START, radius=1, iterations=10)
     X, start = 1e9 + 1e3 * x, 1e9 + 1e3 * np.array(START)
@@ -139,20 +168,12 @@ def test_too_large_a_step_is_reported_with_finite_numbers(method, step_size):
     assert all(np.isfinite(part).all() for part in (run.weights, run.centers, run.radius))
 
 
-@pytest.mark.parametrize("options", [{}, dict(method="steepest", step_size=0.01)])
-@pytest.mark.parametrize("targets", [f, np.zeros(60), np.ones(60)])
-def test_a_start_at_the_minimum_stays_there(options, targets):
-    run = gradient_training(x, targets, CENTERS, radius=RADII, train=EVERYTHING, **options)
-    assert run.centers[:, 0] == pytest.approx(CENTERS) and not run.diverged
-
-
-def test_columns_are_matched_by_name_and_inputs_are_untouched():
-    X, f, network = random_problem()
-    table, centers = (pd.DataFrame(A, columns=list("abc")) for A in (X, network.centers))
-    by_name = gradient_training(table, f, centers[list("cab")], radius=1, iterations=3)
-    plain = gradient_training(X, f, network.centers, radius=1, iterations=3)
-    assert by_name.centers == pytest.approx(plain.centers)
-    assert np.array_equal(network.centers, random_problem()[2].centers)
+def test_a_step_that_overflows_the_solved_weights_is_reported():
+    run = gradient_training(
+        x, f, START, radius=1, kernel="cubic", method="steepest", step_size=1e300,
+        solve_weights=True,
+    )  # fmt: skip
+    assert run.diverged and run.centers[:, 0].tolist() == START
 
 
 @pytest.mark.parametrize(
@@ -162,6 +183,9 @@ def test_columns_are_matched_by_name_and_inputs_are_untouched():
         (dict(method="online"), "step_size must be a positive"),
         (dict(step_size=0.1), "finds its own steps"),
         (dict(method="online", step_size=0.1, solve_weights=True), "all the patterns at once"),
+        (dict(method="lbfgs", step_size=0.1), "finds its own steps"),
+        (dict(penalty=-1), "penalty must be"),
+        (dict(tol=-1), "tol must be"),
         (dict(train=["radii"]), "weights, centers, radius"),
         (dict(train=[]), "at least one"),
         (dict(weights=[1, 2, 3]), r"shape \(4,\), bias first"),

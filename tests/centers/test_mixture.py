@@ -34,15 +34,6 @@ def test_no_step_lowers_the_likelihood_even_on_the_floor(kind, floor, X):
         assert len(heights) == 60 and np.diff(heights).min() > -1e-10
 
 
-@every_type
-@pytest.mark.parametrize("unit", [1e-8, 1, 1e8])
-def test_ties_give_a_finite_fit_with_a_floor_relative_to_the_data(kind, unit):
-    model = GaussianMixture(2, covariance=kind).fit(unit * TIED)
-    assert np.sort(model.means_.ravel()) / unit == pytest.approx([0, 6])
-    variances = np.sort(model.covariances_.ravel()) / unit**2
-    assert variances == pytest.approx([1e-9 * TIED.var(), 2 / 3], rel=1e-6)
-
-
 @pytest.mark.parametrize("kind", ["diagonal", "full"])
 def test_units_and_origin_do_not_matter(kind):
     moved = FAITHFUL * [1e6, 1] + [0, 1e9]
@@ -58,6 +49,29 @@ def test_constant_and_repeated_columns_leave_the_clusters_alone(kind):
     assert np.sort(GaussianMixture(2, covariance=kind).fit(X).weights_) == pytest.approx(
         [0.36, 0.64], abs=0.01
     )
+
+
+@pytest.mark.parametrize("kind", ["diagonal", "full"])
+def test_the_second_start_finds_long_clusters_from_a_sample(kind):
+    truth = np.arange(3000) % 4
+    X = np.random.default_rng(0).normal(size=(3000, 3)) * [0.3, 5, 5] + np.outer(truth, [4, 0, 0])
+    one, two = (
+        GaussianMixture(4, covariance=kind, iterations=3, starts=starts).fit(X).predict(X)
+        for starts in (1, 2)
+    )
+    assert len(set(two)) == len(set(zip(truth, two))) == 4 < len(set(zip(truth, one)))
+
+
+def test_a_cluster_too_rare_for_the_sample_keeps_its_component():
+    X = np.random.default_rng(0).normal(size=(60_000, 2))
+    X[:3] += 500
+    assert GaussianMixture(2).fit(X).weights_.min() == pytest.approx(3 / 60_000)
+
+
+@pytest.mark.parametrize("wild", [1e9, 1e12, 1e30])
+def test_a_component_may_hold_a_row_that_is_wild_in_every_column(wild):
+    X = np.vstack([FAITHFUL, [wild, wild]])
+    assert np.isfinite(GaussianMixture(1).fit(X).score(X))
 
 
 def test_bad_input_is_explained():

@@ -3,7 +3,8 @@ import pytest
 
 import rbflab
 from rbflab import data
-from rbflab.centers.nearest import Winners, nearest_center
+from rbflab.centers.nearest import nearest_center
+from rbflab.centers.winners import Winners
 
 DATA = {
     "normal": lambda rng: rng.normal(size=(1500, 3)),

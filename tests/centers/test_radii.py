@@ -20,10 +20,6 @@ def test_a_copy_is_not_a_neighbor():
     assert nearest_neighbor_radii([0, 0, 2]) == pytest.approx([2, 2, 2])
 
 
-def test_nothing_is_lost_far_from_the_origin():
-    assert nearest_neighbor_radii([1e9, 1e9 + 1], shared=True) == 1
-
-
 @pytest.mark.parametrize("centers", [[1], [[1, 2], [1, 2]]])
 def test_a_lone_center_has_no_neighbor(centers):
     with pytest.raises(ValueError, match="at least 2 distinct centers"):

@@ -20,6 +20,12 @@ def test_a_full_lattice_is_even_and_ignores_constant_columns():
     assert lattice_centers([[0, 7, 0], [2, 7, 100]], 9).tolist() == expected
 
 
+@pytest.mark.parametrize(("count", "n"), [(4, 3), (8, 7), (64, 10)])
+def test_with_many_columns_every_pair_of_them_shows_its_four_corners_equally(count, n):
+    signs = lattice_centers([[-1] * n, [1] * n], count)
+    assert (signs.T @ signs == count * np.eye(n)).all() and not signs.sum(axis=0).any()
+
+
 def test_spare_lattice_points_are_those_farthest_from_the_data():
     centers = lattice_centers(np.linspace([0, 0], [1, 1], 20), 7).tolist()
     assert [0, 1] not in centers and [1, 0] not in centers
