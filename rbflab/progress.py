@@ -36,7 +36,7 @@ def counting(doing: str, total: int | None = None) -> Iterator[Callable[[], obje
 def announced(doing: str, operations: float) -> AbstractContextManager[object]:
     """For one compiled call, which cannot report as it goes: say beforehand if it will be long.
 
-    `operations` is a rough cost, in multiplications. Fetching an entry takes as long as many of them.
+    `operations` is a rough cost in multiplications, with time spent on memory counted in.
     """
     if operations < MANY_OPERATIONS:
         return nullcontext()

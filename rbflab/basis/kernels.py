@@ -1,11 +1,4 @@
-"""The six radial functions φ(s), where s = ξ/r is the distance in units of the radius.
-
-`KERNELS` holds them by name. `phi` and `derivative` keep the shape of s.
-
->>> from rbflab import KERNELS
->>> KERNELS["cubic"].phi([0, 1, 2]), KERNELS["cubic"].derivative([0, 1, 2])
-(array([0., 1., 8.]), array([ 0.,  3., 12.]))
-"""
+"""The six radial functions φ(s), where s = ξ/r is the distance in units of the radius."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
@@ -20,7 +13,14 @@ FAR = 300.0  # exp(−FAR) is 1e-130; smaller numbers change nothing and slow ar
 
 
 class Kernel(NamedTuple):
-    """A radial function, its derivative, and what an interpolant needs to know about it."""
+    """A radial function, its derivative, and what an interpolant needs to know about it.
+
+    `KERNELS` holds the six by name. `phi` is φ(s) and `derivative` is dφ/ds, both shaped like s.
+
+    >>> from rbflab import KERNELS
+    >>> KERNELS["cubic"].phi([0, 1, 2]), KERNELS["cubic"].derivative([0, 1, 2])
+    (array([0., 1., 8.]), array([ 0.,  3., 12.]))
+    """
 
     of_square: Callable[[Array], Array]  # φ from q = s², which spares a square root; overwrites q
     slope: Callable[[Array], Array]  # dφ/ds
