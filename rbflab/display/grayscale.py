@@ -30,7 +30,8 @@ class SignedColors(ListedColormap):
         self.ramp = LinearSegmentedColormap.from_list("ramp", ["white", darkest])
 
     def __call__(self, *args: Any, **options: Any) -> Any:
-        return (self.ramp if _for_print.get() else super()).__call__(*args, **options)
+        look_up = self.ramp if _for_print.get() else super().__call__
+        return look_up(*args, **options)
 
 
 @contextmanager

@@ -147,7 +147,7 @@ def _difference(got: Any, expected: Any, tolerance: float, near: Closeness | Non
     if got is None:  # NumPy would take it for NaN
         return "Your function returned None."
     if isinstance(got, complex | np.ndarray) and np.iscomplexobj(got):
-        if np.any(np.imag(got)):
+        if np.asarray(got).imag.any():
             return "The answer should be real, but it has an imaginary part."
         got = np.real(got)
     try:

@@ -15,12 +15,6 @@ def wave(x: Array) -> Array:
     return np.sin(7 * x + 0.4) * (1.1 - 0.5 * x)
 
 
-def one_line(x: Array, columns: Array) -> tuple[Array, Array]:
-    """Many curves as one line with gaps, which draws much faster."""
-    gaps = np.full(columns.shape[1], np.nan)
-    return np.tile(np.r_[x, np.nan], len(gaps)), np.vstack([columns, gaps]).T.ravel()
-
-
 def shade(ax: Axes, x: Array, low: Array, high: Array, look: style.Look) -> None:
     """`fill_between`, without the cost of working out limits that are fixed anyway."""
     ax.add_artist(Polygon(np.column_stack([np.r_[x, x[::-1]], np.r_[low, high[::-1]]]), **look))

@@ -13,9 +13,10 @@ from rbflab.basis.sigmoids import sigmoid_basis
 from rbflab.checking import Array
 from rbflab.display import style
 from rbflab.display.controls import Choice, Points, Slider
+from rbflab.display.plots import one_line
 from rbflab.display.scene import scene
 from rbflab.display.stage import Draw, Readouts
-from rbflab.scenes.curve_drawing import ZoomingAxis, one_line, wave
+from rbflab.scenes.curve_drawing import ZoomingAxis, wave
 from rbflab.weights.direct import least_squares
 from rbflab.weights.smoother import LinearSmoother
 

@@ -11,6 +11,7 @@ from rbflab.basis.design import design_matrix
 from rbflab.checking import Array
 from rbflab.display import style
 from rbflab.display.controls import Choice, Slider
+from rbflab.display.plots import one_line
 from rbflab.display.scene import scene
 from rbflab.display.stage import Draw, Readouts
 from rbflab.distances import rms
@@ -212,8 +213,8 @@ def resource_allocation(figure: Figure) -> Draw:
         latest = streams[order][:iteration][-100:]
         fit.plot(x[latest], f[latest], **style.CLOUD)
         fit.plot(line, curve, **style.FIT)
-        bars = np.column_stack([c - r, c + r, np.full_like(c, np.nan)])  # one line, with breaks
-        births.plot(bars.ravel(), born.repeat(3), **style.like(style.BASIS, linewidth=1.5))
+        bars = one_line(np.array([c - r, c + r]), np.array([born, born]))
+        births.plot(*bars, **style.like(style.BASIS, linewidth=1.5))
         births.plot(c, born, **unit)
         errors.plot(STOPS[: now + 1], levels[: now + 1], **style.like(style.ERROR, linestyle="-"))
         sizes.step(

@@ -7,6 +7,7 @@ from rbflab.basis.polynomials import polynomial_basis
 from rbflab.checking import Array
 from rbflab.display import style
 from rbflab.display.controls import Choice, Points, Slider
+from rbflab.display.plots import one_line
 from rbflab.display.scene import scene
 from rbflab.display.stage import Draw, Readouts
 from rbflab.weights.direct import least_squares, pseudoinverse
@@ -55,7 +56,7 @@ def polynomial_interpolation(figure: Figure) -> Draw:
         to_weights = pseudoinverse(Phi)
         w = to_weights @ f
         ax.plot(x, between @ w, **style.FIT)
-        ax.vlines(nodes, f, Phi @ w, **residual)
+        ax.plot(*one_line(nodes[None], np.array([f, Phi @ w])), **residual, solid_capstyle="butt")
         ax.plot(nodes, f, **style.DATA)
         if degree + 1 > points:
             note = "Many curves fit; this has the smallest weights."

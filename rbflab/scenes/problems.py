@@ -9,6 +9,7 @@ from rbflab.checking import Array
 from rbflab.data.generators import logistic_map
 from rbflab.display import style
 from rbflab.display.controls import Choice, Points, Slider
+from rbflab.display.plots import broken_line
 from rbflab.display.scene import scene
 from rbflab.display.stage import FOREGROUND, Draw, Readouts
 from rbflab.exercises.assignment import (
@@ -120,7 +121,7 @@ def _valley_walks(alpha: float, worst: bool) -> tuple[Array, dict[str, tuple[Arr
     """
     bowl, start = valley(alpha), PRINTED.valley_start(alpha, worst)
     curves = level_curves(bowl.A, bowl.b, panels.valley_levels(bowl, start)) / start
-    broken = np.pad(curves, [(0, 0), (0, 1), (0, 0)], constant_values=np.nan).reshape(-1, 2)
+    broken = broken_line(curves).T
     walks = {}
     for method in panels.VALLEY_LOOKS:
         path = bowl.walk(start, method)[0]

@@ -14,11 +14,12 @@ from rbflab.basis.splines import natural_spline_basis
 from rbflab.checking import Array
 from rbflab.display import style
 from rbflab.display.controls import Slider
+from rbflab.display.plots import one_line
 from rbflab.display.scene import scene
 from rbflab.display.stage import Draw, Readouts
 from rbflab.distances import rms
 from rbflab.models.smoothing_spline import SmoothingSpline
-from rbflab.scenes.curve_drawing import ZoomingAxis, one_line, wave
+from rbflab.scenes.curve_drawing import ZoomingAxis, wave
 from rbflab.weights.selection import gcv
 from rbflab.weights.smoother import LinearSmoother
 

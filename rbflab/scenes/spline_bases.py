@@ -7,10 +7,11 @@ from rbflab.basis.splines import b_spline_basis, natural_spline_basis, piecewise
 from rbflab.checking import Array
 from rbflab.display import style
 from rbflab.display.controls import Choice, Points, Slider
+from rbflab.display.plots import one_line
 from rbflab.display.scene import scene
 from rbflab.display.stage import Draw, Readouts
 from rbflab.distances import rms
-from rbflab.scenes.curve_drawing import one_line, shade, wave
+from rbflab.scenes.curve_drawing import shade, wave
 from rbflab.weights.direct import least_squares
 
 MATCHING = ["nothing", "value", "value, slope", "value, slope, curvature"]

@@ -16,6 +16,7 @@ from rbflab.centers.starts import lattice_centers, spread_centers
 from rbflab.checking import Array, Indices
 from rbflab.display import style
 from rbflab.display.controls import Points, Slider
+from rbflab.display.plots import broken_line
 from rbflab.display.scene import scene
 from rbflab.display.stage import Draw, Readouts
 from rbflab.distances import distinct_rows
@@ -42,9 +43,7 @@ def _tile(centers: Array, walls: tuple[float, float]) -> tuple[Array, Indices, A
 
 
 def _draw_segments(ax: Axes, segments: Array, look: style.Look) -> None:
-    """Segments (k, 2, 2) as one line with breaks, which is faster than a collection."""
-    breaks = np.full((len(segments), 1, 2), np.nan)
-    ax.plot(*np.hstack([segments, breaks]).reshape(-1, 2).T, **look, solid_capstyle="butt")
+    ax.plot(*broken_line(segments), **look, solid_capstyle="butt")
 
 
 def _bisectors(center: Array, rivals: Array) -> Array:
