@@ -10,7 +10,7 @@ from rbflab.commands.gallery import TEXTBOOK_FIGURES
 from rbflab.scenes import SCENES
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def read(name):
@@ -57,6 +57,28 @@ def test_the_library_page_covers_every_public_name():
 
 
 def test_conda_gets_the_same_dependencies_as_pip():
-    pip = (ROOT / "pyproject.toml").read_text().split("dependencies = [")[1].split("]")[0]
-    conda = (ROOT / "environment.yml").read_text().replace("matplotlib-base", "matplotlib")
+    pip = (ROOT / "pyproject.toml").read_text("utf-8").split("dependencies = [")[1].split("]")[0]
+    conda = (ROOT / "environment.yml").read_text("utf-8").replace("matplotlib-base", "matplotlib")
     assert [need for need in re.findall(r'"(.+)"', pip) if f"- {need}\n" not in conda] == []
+
+
+def test_the_readme_links_every_lesson_and_page():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    wanted = [
+        *ROOT.glob("notebooks/*.ipynb"),
+        *(page for page in PAGES if page.name != "README.md"),
+    ]
+    assert [path for path in wanted if f"({path.relative_to(ROOT).as_posix()})" not in readme] == []
+
+
+def test_the_tree_stays_small():
+    folders = ["benchmarks", "docs", "figures", "notebooks", "rbflab", "tests", "tools"]
+    files = [path for folder in folders for path in (ROOT / folder).rglob("*.*")]
+    assert (
+        sum(
+            path.stat().st_size
+            for path in files
+            if "/." not in path.relative_to(ROOT).as_posix() and path.suffix != ".pyc"
+        )
+        < 24_000_000
+    )
