@@ -6,8 +6,21 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.linalg import LinAlgError
 
-from rbflab.checking import Array, as_numbers, as_points, as_targets, count, positive
+from rbflab.checking import (
+    OVERFLOW,
+    Array,
+    as_numbers,
+    as_points,
+    as_targets,
+    count,
+    finite,
+    positive,
+    require_memory,
+)
 from rbflab.estimator import NotFittedError
+from rbflab.progress import progress
+
+MOST_STEPS = 10**8  # each is a call to the model
 
 
 def delay_embedding(
@@ -16,7 +29,13 @@ def delay_embedding(
     """Patterns X of shape (P, lags) and targets y of shape (P,), in order of time.
 
     A row of X holds `lags` values that lie `delay` steps apart, oldest first. Its target comes
-    `ahead` steps after the newest, so y is the last P values of the series.
+    `ahead` steps after the newest, so y is the last P values of the series. By default,
+    (x[t − lags + 1], …, x[t]) ↦ x[t + 1].
+
+    >>> from rbflab import delay_embedding
+    >>> X, y = delay_embedding([1, 2, 3, 4], lags=2)
+    >>> X.tolist(), y.tolist()
+    ([[1.0, 2.0], [2.0, 3.0]], [3.0, 4.0])
     """
     x = as_points(series, "series")
     if x.shape[1] != 1:
@@ -27,6 +46,7 @@ def delay_embedding(
             f"series has {len(x)} value(s), but one pattern and its target span {span + ahead}."
         )
     windows = sliding_window_view(x[:, 0], span + ahead)
+    require_memory(len(windows), lags, "Use fewer lags, or a part of the series.")
     return windows[:, :span:delay].copy(), windows[:, -1].copy()
 
 
@@ -35,7 +55,13 @@ def one_step_forecast(
 ) -> Array:
     """Predict each value from the true values before it: by default, all of series[lags:].
 
-    The arguments are those of the `delay_embedding` on which `model` was fitted.
+    x̂[t + 1] = f(x[t − lags + 1], …, x[t]), of shape (P,). The arguments are those of the
+    `delay_embedding` on which `model` was fitted.
+
+    >>> from rbflab import SmoothingSpline, delay_embedding, one_step_forecast
+    >>> doubling = SmoothingSpline(penalty=1).fit(*delay_embedding([1, 2, 4, 8], lags=1))
+    >>> one_step_forecast(doubling, [3, 5, 7]).round(2)
+    array([ 6., 10.])
     """
     X, _ = delay_embedding(series, _lags_of(model, lags), delay=delay, ahead=ahead)
     return model.predict(X)
@@ -44,35 +70,38 @@ def one_step_forecast(
 def iterated_forecast(model: Any, history: Any, steps: int, *, delay: int = 1) -> Array:
     """The `steps` values that follow `history`, each predicted from the predictions before it.
 
-    `model` was fitted on a `delay_embedding` with this `delay` and ahead=1. Time runs down the
-    rows: a history of shape (T, k) is k separate starts, and gives a forecast of shape (steps, k).
-    A forecast that overflows raises LinAlgError.
+    x̂[t + 1] = f(x̂[t − lags + 1], …, x̂[t]), where `model` was fitted on a `delay_embedding` with
+    this `delay` and ahead=1. Time runs down the rows: a history of shape (T, k) is k separate
+    starts, and gives a forecast of shape (steps, k). A forecast that overflows raises LinAlgError.
+
+    >>> from rbflab import SmoothingSpline, delay_embedding, iterated_forecast
+    >>> doubling = SmoothingSpline(penalty=1).fit(*delay_embedding([1, 2, 4, 8], lags=1))
+    >>> iterated_forecast(doubling, [3], steps=3).round(2)
+    array([ 6., 12., 24.])
     """
     history = as_numbers([history] if np.isscalar(history) else history, "history")
-    span, steps = _span(_lags_of(model), delay), count(steps, "steps")
+    span, steps = _span(_lags_of(model), delay), count(steps, "steps", most=MOST_STEPS)
     if len(history) < span:
         raise ValueError(f"history has {len(history)} value(s), but the model needs {span}.")
 
     start = history[-span:].reshape(span, -1)
+    require_memory(span + steps, start.shape[1], "Take fewer steps, or fewer starts at a time.")
     x = np.vstack([start, np.empty((steps, start.shape[1]))])
     with np.errstate(over="ignore", invalid="ignore"):
-        for n in range(steps):
-            following = np.ravel(model.predict(x[n : span + n : delay].T))
-            if len(following) != x.shape[1]:
-                raise ValueError("model has several outputs, but only one can be fed back.")
-            x[span + n] = following
-            if not np.isfinite(x[span + n]).all():
-                raise LinAlgError(
-                    f"The forecast blew up: it left the model's data and overflowed at step "
-                    f"{n + 1}. Take fewer steps, or use a bounded kernel such as the Gaussian."
-                )
+        for n in progress(range(steps), "Forecasting", steps):
+            x[span + n] = _next_values(model, x[n : span + n : delay].T, n + 1)
     return x[span:].reshape(steps, *history.shape[1:])
 
 
 def horizon(forecast: Any, truth: Any, tolerance: float = 0.1) -> Any:
     """How many steps pass before the error first exceeds `tolerance`; all of them if it never does.
 
-    Arrays of shape (steps, k) give one horizon for each column.
+    That is the largest h with |x̂[t] − x[t]| ≤ tolerance for all t < h. Arrays of shape (steps, k)
+    give one horizon for each column.
+
+    >>> from rbflab import horizon
+    >>> horizon([1.0, 2.05, 3.5, 4.0], [1, 2, 3, 4])
+    2
     """
     forecast = as_numbers(forecast, "forecast")
     truth = as_targets(truth, len(forecast), "truth", of="forecast")
@@ -81,6 +110,21 @@ def horizon(forecast: Any, truth: Any, tolerance: float = 0.1) -> Any:
     error = np.abs(forecast - truth.reshape(forecast.shape))
     steps = np.logical_and.accumulate(error <= positive(tolerance, "tolerance")).sum(axis=0)
     return int(steps) if forecast.ndim == 1 else steps
+
+
+def _next_values(model: Any, patterns: Array, step: int) -> Array:
+    try:
+        following = finite(np.ravel(model.predict(patterns)))
+    except ValueError as error:
+        if str(error) != OVERFLOW:
+            raise
+        raise LinAlgError(
+            f"The forecast blew up: it left the model's data and overflowed at step {step}. "
+            "Take fewer steps, or use a bounded kernel such as the Gaussian."
+        ) from None
+    if len(following) != len(patterns):
+        raise ValueError("model has several outputs, but only one can be fed back.")
+    return following
 
 
 def _span(lags: int, delay: int) -> int:

@@ -16,6 +16,7 @@ from rbflab.centers.radii import nearest_neighbor_radii
 from rbflab.checking import (
     MEMORY_LIMIT,
     Array,
+    Indices,
     as_centers,
     as_examples,
     column_names,
@@ -28,10 +29,11 @@ from rbflab.checking import (
 )
 from rbflab.distances import distinct_rows
 from rbflab.estimator import Regressor
-from rbflab.models.search_rows import tame_rows, trusted_rows
+from rbflab.models.search_rows import every_row, learning_rows, tame_rows, trusted_rows
 from rbflab.models.tuning import Candidate, Tuner, best_size, network_smoother, spacing
 from rbflab.progress import counting
 from rbflab.scaling import Scaling
+from rbflab.weights.direct import SOLVERS
 from rbflab.weights.smoother import LinearFit
 from rbflab.weights.solvers import CONDITION_LIMITS, network_weights
 
@@ -51,8 +53,22 @@ class RBFNetwork(Regressor):
                 component, and the radius then multiplies that shape
     scale:      equalize the spreads of the columns before measuring distances
 
-    "auto" chooses `centers`, `radius` or `penalty` by leave-one-out error.
+    "auto" chooses `centers`, `radius` or `penalty` by leave-one-out error. Such a fit leaves out a
+    wild target that its neighbors do not confirm; with all three given, every row counts.
+
+    Fitting sets `centers_` (N_c, n), `radius_`, `penalty_`, `weights_` (1 + N_c,) or
+    (1 + N_c, outputs) with the bias first, and `left_out_`, the numbers of the rows left out.
+
+    >>> from rbflab import RBFNetwork
+    >>> corners, xor = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+    >>> network = RBFNetwork([[0, 0], [1, 1]], radius=1, penalty=0).fit(corners, xor)
+    >>> network.weights_.round(2)
+    array([ 2.84, -2.5 , -2.5 ])
+    >>> network.predict([[0, 1]]).round(2)
+    array([1.])
     """
+
+    left_out_: Indices = np.empty(0, dtype=np.intp)
 
     def __init__(
         self,
@@ -82,13 +98,15 @@ class RBFNetwork(Regressor):
         points, f = as_examples(X, y)
         self._check_settings()
         scaling = Scaling.of(points, self.scale)
-        Z = scaling.apply(points)
+        everywhere = scaling.apply(points)
+        kept, left_out = learning_rows(everywhere, f) if self._tunes_itself else every_row()
+        Z, f = everywhere[kept], f[kept]
 
         centers = self.centers
         if np.ndim(centers) > 0:
             given = as_centers(in_column_order(centers, column_names(X), "centers"), points)
             centers = scaling.apply(given)
-        basis, penalty = self._hidden_layer(Z, f, centers)
+        basis, penalty = self._hidden_layer(Z, f, centers, everywhere)
         weights = network_weights(
             lambda rows: basis.matrix(Z[rows]),
             1 + len(basis.centers),
@@ -102,6 +120,7 @@ class RBFNetwork(Regressor):
         vars(self).pop("linear_fit_", None)
         self.centers_ = given.copy() if basis.centers is centers else scaling.undo(basis.centers)
         self.radius_, self.penalty_, self.weights_ = basis.radius, penalty, weights
+        self.left_out_ = left_out
         self._remember_columns(X, y)
         return self
 
@@ -124,9 +143,11 @@ class RBFNetwork(Regressor):
 
     @cached_property
     def linear_fit_(self) -> LinearFit:
-        """The output layer as a linear smoother. It costs an SVD, so it is made on request."""
+        """The output layer as a linear smoother of the rows that were kept. It costs an SVD."""
         self._require_fit()
         Z, y = self._training
+        N = len(self.centers_)
+        require_memory(max(len(Z), N), N, "Fit fewer centers, or a sample of the rows.")
         return network_smoother(self._basis.matrix(Z), y).at(self.penalty_)
 
     @property
@@ -145,6 +166,21 @@ class RBFNetwork(Regressor):
     def _scaled(self, X: Any) -> Array:
         points = self._new_points(X)
         return self._scaling.apply(points)
+
+    @property
+    def _tunes_itself(self) -> bool:
+        return is_auto(self.centers) or is_auto(self.radius) or is_auto(self.penalty)
+
+    @property
+    def _holds_design_matrix(self) -> bool:
+        return self.solver not in SOLVERS or self.placement == "gradient"
+
+    def _check_size(self, P: int, size: int) -> None:
+        """Refuse, before any center is placed, what the search or the solver could not hold."""
+        rows = P if self._holds_design_matrix else min(P, 4 * size)  # a block of Φ
+        require_memory(rows, size, "Use fewer centers, or a sample of the rows.")
+        if self._tunes_itself or self.penalty:  # a penalty is one more row for each weight
+            require_memory(size, size, "Use fewer centers.")
 
     def _check_settings(self) -> None:
         kernel_named(self.kernel)
@@ -167,12 +203,16 @@ class RBFNetwork(Regressor):
                     'with placement="gradient" or with a nearest-neighbor radius.'
                 )
 
-    def _hidden_layer(self, Z: Array, y: Array, centers: Any) -> tuple[RadialBasis, float]:
-        """The basis and the penalty, with whatever is "auto" chosen."""
+    def _hidden_layer(
+        self, Z: Array, y: Array, centers: Any, everywhere: Array
+    ) -> tuple[RadialBasis, float]:
+        """The basis and the penalty, with whatever is "auto" chosen.
+
+        A given number of centers is placed `everywhere`, which includes the rows left out of Z.
+        """
         penalty = None if isinstance(self.penalty, str) else float(self.penalty)
         limit = CONDITION_LIMITS[self.solver]
-        choosing = penalty is None or is_auto(centers) or is_auto(self.radius)
-        sample = rows = trusted_rows(Z, y) if choosing else np.arange(len(Z))
+        sample = rows = trusted_rows(Z, y) if self._tunes_itself else np.arange(len(Z))
         if len(rows) > SEARCH_ROWS:
             sample = np.random.default_rng(self.seed).choice(rows, SEARCH_ROWS, replace=False)
         tuner = Tuner(Z[sample], y[sample], penalty, limit)
@@ -181,13 +221,13 @@ class RBFNetwork(Regressor):
             basis = self._best_size(tuner, Z).basis
         else:
             size = len(centers) if np.ndim(centers) else int(centers)
-            if np.ndim(centers) == 0 and size > (distinct := len(distinct_rows(Z))):
+            if np.ndim(centers) == 0 and size > (distinct := len(distinct_rows(everywhere))):
                 raise ValueError(
                     f"centers={size} is more than the {distinct} distinct points in X. "
                     'Ask for fewer, or use centers="auto".'
                 )
-            require_memory(len(Z), size, "Use fewer centers, or a sample of the rows.")
-            basis = self._place(Z, centers if np.ndim(centers) else size)
+            self._check_size(len(Z), size)
+            basis = self._place(everywhere, centers if np.ndim(centers) else size)
             basis = tuner.best_radius(basis).basis if is_auto(self.radius) else basis
 
         if self.placement == "gradient":
@@ -209,7 +249,9 @@ class RBFNetwork(Regressor):
     def _best_size(self, tuner: Tuner, Z: Array) -> Candidate:
         # Far-flung rows do not judge the networks, but they still need units of their own.
         points = np.vstack([tuner.X, Z[~tame_rows(Z)][: SEARCH_ROWS // 10]])
-        most = min(len(distinct_rows(points)), MOST_AUTO_CENTERS, int(MEMORY_LIMIT / 64 / len(Z)))
+        # Φ stays within reach of `linear_fit_`, and well within if the fit itself must hold it.
+        room = MEMORY_LIMIT / 8 / len(Z) / (8 if self._holds_design_matrix else 1)
+        most = min(len(distinct_rows(points)), MOST_AUTO_CENTERS, int(room))
         if self.covariance or self.placement == "mixture":
             most = min(most, len(tuner.X) // (tuner.X.shape[1] + 2))  # a shape needs several points
 

@@ -32,7 +32,12 @@ def learning_rows(X: Array, y: Array) -> tuple[slice | Indices, Indices]:
     left_out = np.flatnonzero(mistaken)
     if 0 < len(left_out) < len(Y) / 2:
         return np.flatnonzero(~mistaken), left_out
-    return slice(None), left_out[:0]
+    return every_row()
+
+
+def every_row() -> tuple[slice, Indices]:
+    """The same pair for a fit whose settings are all given."""
+    return slice(None), np.empty(0, dtype=np.intp)
 
 
 def _unconfirmed(X: Array, y: Array, wild: np.ndarray, witnesses: Indices) -> Indices:

@@ -11,9 +11,19 @@ import scipy
 
 from rbflab.basis.curvature import spline_curvature
 from rbflab.basis.splines import as_line, natural_spline_basis
-from rbflab.checking import Array, as_targets, one_of, positive, squarable
+from rbflab.checking import (
+    Array,
+    Indices,
+    as_targets,
+    finite,
+    is_auto,
+    one_of,
+    positive,
+    refuses_overflow,
+    squarable,
+)
 from rbflab.estimator import Regressor
-from rbflab.models.search_rows import original_rows
+from rbflab.models.search_rows import every_row, learning_rows, original_rows
 from rbflab.weights import selection
 from rbflab.weights.banded import BandedVariance, banded_spline
 from rbflab.weights.smoother import LinearSmoother
@@ -27,16 +37,31 @@ class SmoothingSpline(Regressor):
     λ is `penalty`, or is found from the degrees of freedom `df`, or else is chosen by GCV. The x
     may be tied and in any order. Beyond the data the spline is a straight line. Fitting sets
     `penalty_`, `df_`, `gcv_` and `spline_`, a SciPy `PPoly` with derivatives and integrals.
+    With λ chosen by GCV, a wild target that its neighbors do not confirm is left out, and its
+    row is listed in `left_out_`.
+
+    >>> from rbflab import SmoothingSpline
+    >>> x, y = [0, 1, 2], [0, 3, 0]
+    >>> SmoothingSpline(penalty=0).fit(x, y).predict([0.5, 1]).round(4)  # through the points
+    array([2.0625, 3.    ])
+    >>> SmoothingSpline(df=2).fit(x, y).predict([0.5, 1]).round(2)  # the regression line
+    array([1., 1.])
     """
+
+    left_out_: Indices = np.empty(0, dtype=np.intp)
 
     def __init__(self, *, penalty: float | str = "auto", df: float | None = None) -> None:
         self.penalty = penalty
         self.df = df
 
+    @refuses_overflow
     def fit(self, x: Any, y: Any) -> Self:
         """Fit to x and y, each of shape (P,) or (P, 1)."""
         line = as_line(x)
-        data = _Data(line, as_line(squarable(as_targets(y, len(line), of="x"), "y"), "y"))
+        f = as_line(squarable(as_targets(y, len(line), of="x"), "y"), "y")
+        tunes_itself = is_auto(self.penalty) and self.df is None
+        kept, left_out = learning_rows(line[:, None], f) if tunes_itself else every_row()
+        data = _Data(line[kept], f[kept])
         if isinstance(self.penalty, str):
             one_of(self.penalty, ["auto"], "penalty, unless a number,")
             penalty = data.best_penalty() if self.df is None else data.penalty_for_df(self.df)
@@ -46,16 +71,17 @@ class SmoothingSpline(Regressor):
             raise ValueError("Give penalty or df, not both: each determines the other.")
 
         self.spline_, self._rss, self.df_ = data.banded_fit(penalty)
-        self.penalty_, self._data = penalty, data
-        self.gcv_ = float(selection.gcv(self._rss, self.df_, len(line)))
+        self.penalty_, self.left_out_, self._data = penalty, left_out, data
+        self.gcv_ = float(selection.gcv(self._rss, self.df_, len(data.x)))
         self._remember_columns(x)
         return self
 
     def predict(self, x: Any) -> Array:
         """The spline at each x."""
         x = self._new_points(x, "x")[:, 0]
-        return self.spline_(x)
+        return finite(self.spline_(x))
 
+    @refuses_overflow
     def standard_error(self, x: Any, new_observation: bool = False) -> Array:
         """The standard error of the fitted value at each x, or of a new observation there."""
         x, data = self._new_points(x, "x")[:, 0], self._data
@@ -77,7 +103,9 @@ class _Data:
             raise ValueError(f"x needs at least 2 distinct values, but all of them are {x[0]:g}.")
         self.span, self.least_gap = np.ptp(self.knots), np.diff(self.knots).min()
         if not 1e-60 < self.span < 1e60:
-            raise ValueError(f"x spans {self.span:g}, and λ goes as its cube. Change its units.")
+            raise ValueError(
+                "λ goes as the cube of x's span, which must lie within 1e±60. Change its units."
+            )
         self.counts, self.level = counts.astype(float), y.mean()
         self.means = np.bincount(which, y - self.level) / counts
         self.scatter = np.sum((y - self.level - self.means[which]) ** 2)  # among the ties
@@ -98,6 +126,7 @@ class _Data:
         return spline, float(rss), df
 
     def rss_and_df(self, penalty: float) -> tuple[float, float]:
+        """By whichever route is quicker."""
         if self.smoother:
             fit = self.smoother.at(penalty)
             return fit.rss, fit.df

@@ -1,4 +1,8 @@
-"""Choose a network's size, radius and penalty by leave-one-out error."""
+"""Choose a network's size, radius and penalty by leave-one-out error.
+
+That error sees only the data. Very wide units with a tiny penalty often win it by a hair, with
+weights that cancel on the data and nowhere else. Such a fit has a huge bias, and pays for it.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -21,9 +25,14 @@ POOR = 0.05  # of that variance: above this, one large network is tried as well
 LONG_SHOT = 256
 TALL = 4000  # with more rows, Φ is never held whole
 WIDEST = 8  # in units of the data's own spread
+FREE_BIAS = 4  # a bias within this many times the targets' largest deviation is not charged
+BIAS_CHARGE = 8  # a bias b times that multiplies the error by b^(this / P): more rows excuse more
+NEAR_EXACT = 2e-6  # of the targets' variance: what a factor of e in the bias costs with no noise
 
 
 class Candidate(NamedTuple):
+    """A hidden layer, its best penalty, and their error as a share of the targets' variance."""
+
     error: float
     basis: RadialBasis
     penalty: float
@@ -60,6 +69,7 @@ class Tuner:
         # With unit variance every output has an equal say, and errors are shares of the variance.
         deviation = self.y.std(axis=0)
         self.y = (self.y - self.y.mean(axis=0)) / np.where(deviation > 0, deviation, 1)
+        self._free_bias = FREE_BIAS * max(np.abs(self.y).max(), 1)
 
     def score(self, basis: RadialBasis) -> Candidate:
         """The error of this hidden layer, at its best penalty."""
@@ -85,8 +95,17 @@ class Tuner:
             errors = leave_one_out(_errors_and_slack(problem, smoother, penalties), steadied=True)
         else:
             errors = smoother.leave_one_out(penalties, steadied=True)
+        excess = self._excess_bias(basis, smoother, penalties)
+        errors *= np.exp(BIAS_CHARGE / len(self.y) * excess)
         best = np.argmax(errors <= errors.min() * 1.001)  # of near ties, the smoothest
-        return Candidate(errors[best], basis, float(penalties[best]))
+        return Candidate(errors[best] + NEAR_EXACT * excess[best], basis, float(penalties[best]))
+
+    def _excess_bias(self, basis: RadialBasis, smoother: LinearSmoother, penalties: Array) -> Array:
+        """ln(|w₀| / what is free), or 0, at each penalty. Where units die away, f tends to w₀."""
+        if kernel_named(basis.kernel).grows:
+            return np.zeros(len(penalties))
+        bias = (smoother.to_weights[0] * smoother.Uty.T) @ _shrinkage(smoother, penalties)
+        return np.log(np.maximum(np.abs(bias).max(axis=0) / self._free_bias, 1))
 
     def best_radius(self, basis: RadialBasis, near: Candidate | None = None) -> Candidate:
         """Search by factors of two, from all over or from `near`'s radius, then by √2."""
@@ -111,11 +130,16 @@ class Tuner:
         return tried[best_of([rung - 1, rung + 1])]
 
 
+def _shrinkage(smoother: LinearSmoother, penalties: Array) -> Array:
+    """The share of each direction that the fit keeps, with a column for each penalty."""
+    return 1 / (1 + smoother.roughness[:, None] * penalties)
+
+
 def _errors_and_slack(
     problem: Problem, smoother: LinearSmoother, penalties: Array
 ) -> Iterator[tuple[Array, Array]]:
     """(y − ŷ)² and 1 − S_ii at each penalty, for one block of rows after another."""
-    shrinkage = 1 / (1 + np.outer(smoother.roughness, penalties))
+    shrinkage = _shrinkage(smoother, penalties)
     for Phi, Y in problem.blocks():
         U = Phi @ smoother.to_weights
         errors = [
