@@ -11,6 +11,7 @@ import scipy
 from rbflab.basis.design import as_radius, design_matrix
 from rbflab.basis.kernels import kernel_named
 from rbflab.centers.error_surface import Parameters, Surface, best_weights
+from rbflab.centers.quasi_newton import lbfgs_steps
 from rbflab.checking import (
     Array,
     as_centers,
@@ -158,26 +159,32 @@ def _fixed_steps(
 def _search(
     surface: Surface, iterations: int, method: str, record: Callable[[Array, float], bool]
 ) -> None:
-    """SciPy's line searches. Conjugate gradients, restarted every step, are steepest descent."""
+    """Line searches. SciPy's conjugate gradients, restarted every step, are steepest descent."""
     z, unit = np.zeros(surface.size), len(surface.X) * surface.spread**2
     going = True
 
     def objective(z: Array) -> tuple[float, Array]:
         E, gradient = surface.slope(z)
-        return (E / unit, gradient / unit) if np.isfinite(E) else (np.inf, np.zeros_like(z))
+        usable = np.isfinite(E) and np.isfinite(gradient).all()
+        return (E / unit, gradient / unit) if usable else (np.inf, np.zeros_like(z))
+
+    if method == "lbfgs":
+        for _, (point, height) in zip(range(iterations), lbfgs_steps(objective, z)):
+            if not record(point, height * unit):
+                break
+        return
 
     def report(intermediate_result: Any) -> None:
         nonlocal going
         if not (going := record(intermediate_result.x.copy(), intermediate_result.fun * unit)):
             raise StopIteration
 
-    name, extra = ("L-BFGS-B", {"ftol": 0}) if method == "lbfgs" else ("CG", {})
     while going and iterations:
-        options = dict(extra, maxiter=1 if method == "steepest" else iterations, gtol=1e-14)
+        options = dict(maxiter=iterations if method == "cg" else 1, gtol=1e-14)
         found = scipy.optimize.minimize(
-            objective, z, jac=True, method=name, callback=report, options=options
+            objective, z, jac=True, method="CG", callback=report, options=options
         )
-        if found.nit == 0 or method == "lbfgs":  # only conjugate gradients gain by a fresh start
+        if found.nit == 0:  # not even the way straight down leads lower
             return
         z, iterations = found.x, iterations - found.nit
 

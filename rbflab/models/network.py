@@ -233,12 +233,17 @@ class RBFNetwork(Regressor):
         if self.placement == "gradient":
             trained = gradient_training(
                 Z,
-                y,
+                y - y.mean(axis=0),
                 basis.centers,
                 radius=basis.radius,
                 kernel=self.kernel,
+                method="lbfgs",
                 iterations=GRADIENT_STEPS,
                 solve_weights=True,
+                # Unpenalized or prolonged, the descent merges centers and magnifies round-off.
+                # The noisier the fit, the more penalty it can afford.
+                penalty=1e-4 * len(Z) * min(1.0, tuner.score(basis).error),
+                tol=2e-3,
             )
             basis = replace(basis, centers=trained.centers)
         if penalty is None:  # copies multiply the squared error, so the penalty must keep up
