@@ -10,16 +10,22 @@ from rbflab.basis.design import radial_sum
 from rbflab.basis.kernels import Kernel, kernel_named
 from rbflab.basis.polynomials import monomial_count
 from rbflab.blocks import row_blocks
-from rbflab.centers.radii import nearest_neighbor_radii
-from rbflab.checking import Array, as_examples, count, is_auto, positive, require_memory
-from rbflab.distances import distinct_rows
+from rbflab.checking import (
+    Array,
+    Indices,
+    as_examples,
+    count,
+    is_auto,
+    positive,
+    refuses_overflow,
+    require_memory,
+)
 from rbflab.estimator import Regressor
-from rbflab.models.search_rows import trusted_rows
-from rbflab.scaling import Scaling
-from rbflab.weights.direct import EPSILON
-from rbflab.weights.interpolation import Solution, System, Tail
-
-TOLERANCE = 1e-6  # the largest miss that counts as exact, relative to the range of the targets
+from rbflab.models.interpolant_search import tuned_solution
+from rbflab.models.search_rows import learning_rows, tame_rows
+from rbflab.progress import progress
+from rbflab.scaling import ROUND_OFF, Scaling
+from rbflab.weights.interpolation import System, Tail, allowed_miss
 
 
 class Interpolant(Regressor):
@@ -34,8 +40,13 @@ class Interpolant(Regressor):
              which need it, and 0 (a bias) for the others.
     scale    whether to equalize the spreads of the columns before measuring distances.
 
-    `fit` sets `centers_`, `weights_` (one row per center), `radius_`, `penalty_` and `degree_`.
-    It raises LinAlgError rather than return an exact fit that misses its data.
+    `fit` sets `centers_` (P, n), `weights_` (P,) or (P, outputs), `radius_`, `penalty_` and
+    `degree_`. It raises LinAlgError rather than return an exact fit that misses its data. A fit
+    that smooths and tunes itself ignores plain mistakes, and lists their rows in `left_out_`.
+
+    >>> from rbflab import Interpolant
+    >>> Interpolant("linear").fit([0, 1, 3], [1, 3, 2]).predict([0.5, 1, 2]).round(6)
+    array([2. , 3. , 2.5])
     """
 
     def __init__(
@@ -53,6 +64,7 @@ class Interpolant(Regressor):
         self.degree = degree
         self.scale = scale
 
+    @refuses_overflow
     def fit(self, X: Any, y: Any) -> Self:
         """Fit to the points X, (P, n) or (P,), and the targets y, (P,) or (P, outputs)."""
         points, f = as_examples(X, y)
@@ -62,21 +74,26 @@ class Interpolant(Regressor):
         require_memory(P, monomial_count(n, max(degree, 0)), "Lower the degree of the tail.")
 
         scaling = Scaling.of(points, self.scale)
-        Z, F = scaling.apply(points), f.reshape(P, -1)
-        rows = _without_repeats(Z, F) if penalty == 0 else np.arange(P)
-        Z, F = Z[rows], F[rows]
-        tail = Tail(Z, degree)
-        try:
-            if penalty != 0 and None in (radius, penalty):
-                radius, penalty = _choose_on_trusted_rows(Z, F, kernel, radius, penalty, degree)
-            if radius is None:
-                radius = _best_radius(Z, F, kernel, penalty, tail)
-            _, penalty, solution = _solve(Z, F, kernel, radius, penalty, tail)
-        except LinAlgError as failure:
-            raise LinAlgError(f"{failure} {_diagnosis(Z, rows, kernel, degree)}") from None
+        scaled, targets = scaling.apply(points), f.reshape(P, -1)
+        rows = _without_repeats(points, scaling, targets) if penalty == 0 else np.arange(P)
+        left_out = np.empty(0, dtype=np.intp)
+        if tunes_itself := penalty != 0 and None in (radius, penalty):
+            learned, left_out = learning_rows(scaled, targets)
+            rows = rows[learned]
+        while True:
+            Z, F = scaled[rows], targets[rows]
+            tail = Tail(Z, degree)
+            try:
+                radius, penalty, solution = tuned_solution(Z, F, kernel, radius, penalty, tail)
+                break
+            except LinAlgError as failure:
+                if not tunes_itself or (tame := tame_rows(Z)).all():
+                    raise LinAlgError(f"{failure} {_diagnosis(Z, rows, kernel, degree)}") from None
+                # A point can be so far off that the others are lost in its round-off.
+                rows, left_out = rows[tame], np.union1d(left_out, rows[~tame])
 
         self._kernel_name, self._scaling, self._tail = self.kernel, scaling, tail
-        self._Z, self._F = Z, F
+        self._Z, self._F, self.left_out_ = Z, F, left_out
         self._tail_weights = solution.a.reshape(-1, *f.shape[1:])
         self.weights_ = kernel.sign * solution.w.reshape(-1, *f.shape[1:])
         self.centers_ = points[rows]
@@ -84,6 +101,7 @@ class Interpolant(Regressor):
         self._remember_columns(X, y)
         return self
 
+    @refuses_overflow
     def predict(self, X: Any) -> Array:
         """f̃ at each point: shape (len(X),) or (len(X), outputs), like the targets."""
         points = self._new_points(X)
@@ -95,12 +113,25 @@ class Interpolant(Regressor):
             values[rows] += self._tail.at(Z[rows]) @ self._tail_weights
         return values
 
+    @refuses_overflow
     def leave_one_out_errors(self) -> Array:
         """For each center, its target minus the prediction of a fit to all the other centers."""
         self._require_fit()
-        system = System(self._Z, kernel_named(self._kernel_name), self.radius_, self._tail)
-        system.solve(self._F, self.penalty_)
-        return system.leave_one_out(self._F).reshape(self.weights_.shape)
+        Z, F, tail = self._Z, self._F, Tail(self._Z, self.degree_)
+        if len(Z) == 1:  # a fit to nothing is 0
+            return F.reshape(self.weights_.shape).copy()
+        system = System(Z, kernel_named(self._kernel_name), self.radius_, tail)
+        system.solve(F, self.penalty_)
+        errors = system.leave_one_out(F)
+
+        # Without one of these points the tail has fewer terms, and the shortcut does not hold.
+        needed = np.flatnonzero(tail.held_up_by())
+        settings = dict(radius=self.radius_, penalty=self.penalty_, degree=self.degree_)
+        for mu in progress(needed, "Refitting", len(needed)):
+            model = Interpolant(self._kernel_name, scale=False).set_params(**settings)
+            others = np.arange(len(Z)) != mu
+            errors[mu] = F[mu] - model.fit(Z[others], F[others]).predict(Z[[mu]])[0]
+        return errors.reshape(self.weights_.shape)
 
     def _settings(self) -> tuple[Kernel, float | None, float | None, int]:
         """The checked kernel, radius, penalty and degree; None is still to be chosen."""
@@ -120,97 +151,38 @@ class Interpolant(Regressor):
         return kernel, radius, penalty, degree
 
 
-def _solve(
-    X: Array, F: Array, kernel: Kernel, radius: float, penalty: float | None, tail: Tail
-) -> tuple[System, float, Solution]:
-    """Solve at one radius, choosing the penalty if it is None, and refuse a fit that misses."""
-    system = System(X, kernel, radius, tail)
-    if penalty is None:
-        penalty = system.best_penalty(F / _spread(F))
-    solution = system.solve(F, penalty)
-    if not (solution.miss <= _allowed_miss(F)).all():
-        raise LinAlgError(f"Round-off makes this fit miss its data, by {solution.miss.max():.1g}.")
-    return system, penalty, solution
-
-
-def _choose_on_trusted_rows(
-    X: Array, F: Array, kernel: Kernel, radius: float | None, penalty: float | None, degree: int
-) -> tuple[float | None, float | None]:
-    """If some rows are copies or wild, choose on the rest; otherwise leave the choices open."""
-    rows = trusted_rows(X, F)
-    if len(rows) == len(X):
-        return radius, penalty
-    # Copies multiply the squared error, so the penalty must keep up.
-    times, X, F, tail = len(X) / len(rows), X[rows], F[rows], Tail(X[rows], degree)
-    radius = radius or _best_radius(X, F, kernel, penalty and penalty / times, tail)
-    return radius, penalty or times * _solve(X, F, kernel, radius, None, tail)[1]
-
-
-def _best_radius(X: Array, F: Array, kernel: Kernel, penalty: float | None, tail: Tail) -> float:
-    """The radius with the least leave-one-out error: double it, then look between the doublings."""
-    distinct = X[distinct_rows(X)]
-    if len(distinct) == 1:
-        return 1.0
-    gaps = np.asarray(nearest_neighbor_radii(distinct))
-    widest = 8 * np.linalg.norm(np.ptp(X, axis=0))
-    errors: dict[float, float] = {}
-
-    def works(radius: float) -> bool:
-        try:
-            system = _solve(X, F, kernel, radius, penalty, tail)[0]
-        except LinAlgError:
-            return False
-        errors[radius] = float(np.mean((system.leave_one_out(F) / _spread(F)) ** 2))
-        return True
-
-    def best() -> float:
-        # Among near ties the narrowest is the best conditioned, and round-off has no say.
-        good = 1.01 * min(errors.values()) + 1e-24
-        return min(radius for radius, error in errors.items() if error <= good)
-
-    # Not a power of two, so that on a regular grid no radius ties with `widest`.
-    start = radius = 0.7 * float(np.median(gaps))
-    while radius < widest and works(radius):
-        radius *= 2
-    while not errors:  # a few points are far closer together than the rest
-        start /= 2
-        if not works(start) and start < gaps.min() / 4:
-            return start
-    for step in (2**0.5, 2**0.25):
-        middle = best()
-        works(middle / step)
-        works(middle * step)
-    return best()
-
-
-def _without_repeats(X: Array, F: Array) -> np.ndarray:
+def _without_repeats(X: Array, scaling: Scaling, F: Array) -> Indices:
     """The rows to keep: the first copy of each point, provided that its copies agree."""
-    rows = distinct_rows(X)
-    if len(rows) < len(X):
-        _, first, group = np.unique(X, axis=0, return_index=True, return_inverse=True)
-        first = first[group.ravel()]
-        for row in np.flatnonzero((np.abs(F - F[first]) > _allowed_miss(F)).any(axis=1))[:1]:
-            raise ValueError(
-                f"Rows {first[row]} and {row} of X are the same point but have different targets, "
-                'and no function passes through both. Average them, or pass penalty="auto".'
-            )
-    return rows
+    x = np.sort(X[:, 0])
+    if (x[1:] - x[:-1] > ROUND_OFF * max(-x[0], x[-1])).all():  # one column usually settles it
+        return np.arange(len(X))
+    _, kept, group = np.unique(_ranks(X, scaling), axis=0, return_index=True, return_inverse=True)
+    first = kept[group.ravel()]
+    for row in np.flatnonzero((np.abs(F - F[first]) > allowed_miss(F)).any(axis=1))[:1]:
+        raise ValueError(
+            f"Rows {first[row]} and {row} of X are the same point but have different targets, "
+            'and no function passes through both. Average them, or pass penalty="auto".'
+        )
+    return np.sort(kept)
 
 
-def _spread(F: Array) -> Array:
-    """The range of each output, so that none counts for more because of its units."""
-    high, low = F.max(axis=0), F.min(axis=0)
-    return np.where(high > low, high - low, np.where(high == 0, 1.0, np.abs(high)))
+def _ranks(X: Array, scaling: Scaling) -> Array:
+    """The rank of each scaled value in its column, where 0.3 and 0.1 + 0.2 are equal."""
+    Z, level = scaling.apply(X), (np.median(np.abs(X), axis=0) * scaling.stretch)[scaling.columns]
+    # Times far from their origin may differ only in their last digits, and mean it.
+    blur = np.minimum(ROUND_OFF * level, 1e-6 * np.ptp(Z, axis=0))
+    steps = np.diff(np.sort(Z, axis=0), axis=0) > blur
+    ranks = np.zeros(Z.shape)
+    np.put_along_axis(ranks, Z.argsort(axis=0)[1:], steps.cumsum(axis=0), axis=0)
+    return ranks
 
 
-def _allowed_miss(F: Array) -> Array:
-    return TOLERANCE * _spread(F) + 100 * EPSILON * np.abs(F).max(axis=0)
-
-
-def _diagnosis(X: Array, rows: np.ndarray, kernel: Kernel, degree: int) -> str:
+def _diagnosis(X: Array, rows: Indices, kernel: Kernel, degree: int) -> str:
     """The likely cause of a failed solve, and its remedy."""
     if degree < kernel.tail and (kernel.tail > 0 or len(X) == 1):
         return f'This kernel needs a polynomial tail of degree {kernel.tail}: pass degree="auto".'
+    if len(wild := rows[~tame_rows(X)]):
+        return f"Row {wild[0]} of X lies very far from the rest. Correct it or drop it."
     gaps, neighbors = KDTree(X).query(X, k=[2])
     nearest = gaps.argmin()
     if kernel.has_shape and gaps.min() >= 1e-3 * np.median(gaps):

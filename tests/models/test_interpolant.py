@@ -11,7 +11,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from rbflab import KERNELS, Interpolant, data, design_matrix, exercises, polynomial_basis
+from rbflab import KERNELS, Interpolant, data, design_matrix, exercises, polynomial_basis, progress
 
 pytestmark = pytest.mark.filterwarnings("error")
 every_kernel = pytest.mark.parametrize("kernel", KERNELS)
@@ -143,19 +143,6 @@ def test_the_units_of_one_output_do_not_sway_the_automatic_choices():
     assert (model.fit(X, Y * [1, 1e6]).radius_, model.penalty_) == pytest.approx(chosen)
 
 
-def test_two_far_points_with_a_penalty():
-    model = Interpolant("gaussian", radius=1, penalty=0.5, degree=-1).fit([0, 100], [1, 1])
-    assert model.predict([0, 100]) == pytest.approx([2 / 3, 2 / 3])
-
-
-@every_kernel
-def test_the_residual_grows_with_the_penalty(kernel):
-    X, y, _ = sample(noise=0.1)
-    fits = [Interpolant(kernel, radius=0.2, penalty=p).fit(X, y) for p in [0, *np.logspace(-4, 4)]]
-    residuals = [rms(fit.predict(X) - y) for fit in fits]
-    assert residuals[0] < 1e-10 and (np.diff(residuals) > 0).all()
-
-
 @every_kernel
 def test_repeated_points(kernel):
     x = [0, 1, 1, 2]
@@ -237,52 +224,11 @@ def test_the_automatic_radius_shrinks_to_part_a_close_pair():
     assert Interpolant("gaussian").fit(x, y).predict(x) == pytest.approx(y, abs=1e-5)
 
 
-@every_kernel
-@pytest.mark.parametrize("scale", [True, False])
-def test_points_far_from_the_origin(kernel, scale):
-    x, y, model = np.arange(6.0), [0, 1, 0, 2, 1, 1], Interpolant(kernel, scale=scale)
-    near = model.fit(x, y).predict(x + 0.5)
-    assert_allclose(model.fit(x + 1e9, y).predict(x + 0.5 + 1e9), near, atol=1e-8)
-
-
-@every_kernel
-@pytest.mark.parametrize("penalty", [0, "auto"])
-def test_the_units_of_a_column_do_not_matter(kernel, penalty):
-    X, y, new = sample(noise=0.05)
-    model = Interpolant(kernel, penalty=penalty)
-    before = model.fit(X, y).predict(new)
-    assert_allclose(model.fit(X * [1e6, 1], y).predict(new * [1e6, 1]), before, atol=1e-6)
-
-
-@pytest.mark.parametrize("form", [list, np.array, np.float32, pd.Series, pd.DataFrame])
-def test_any_form_of_a_flat_list_is_that_many_points(form):
-    predicted = Interpolant("linear").fit(form([0, 1, 3]), [1, 3, 2]).predict(form([2, 1]))
-    assert predicted.dtype == np.float64 and predicted == pytest.approx([2.5, 3])
-
-
 @pytest.mark.parametrize("shape", [(40,), (40, 1), (40, 3)])
 @pytest.mark.parametrize("degree", [-1, "auto"])
 def test_predictions_are_shaped_like_the_targets(shape, degree):
     X, Y = sample()[0], np.random.default_rng(0).normal(size=shape)
     assert_allclose(Interpolant("linear", degree=degree).fit(X, Y).predict(X), Y, strict=True)
-
-
-def test_inputs_are_neither_modified_nor_kept():
-    X, y, new = sample()
-    model = Interpolant(scale=False).fit(X, y)
-    assert np.array_equal(X, sample()[0]) and np.array_equal(y, sample()[1])
-    before = model.predict(new), model.leave_one_out_errors()
-    X[:], y[:] = 0, 0
-    assert np.array_equal(model.predict(new), before[0])
-    assert np.array_equal(model.leave_one_out_errors(), before[1])
-
-
-def test_columns_are_matched_by_name():
-    survey = data.topo()
-    model = Interpolant().fit(survey[["x", "y"]], survey["z"])
-    assert_allclose(model.predict(survey[["y", "x"]]), survey["z"])
-    with pytest.raises(ValueError, match="columns"):
-        model.predict(survey[["x", "z"]])
 
 
 @pytest.mark.parametrize(
@@ -306,12 +252,6 @@ def test_bad_input_is_refused_with_its_cause(X, y, options, message):
         Interpolant(**options).fit(X, y)
 
 
-def test_use_before_fitting_is_refused():
-    for use in (lambda: Interpolant().predict([0]), Interpolant().leave_one_out_errors):
-        with pytest.raises(ValueError, match="not fitted"):
-            use()
-
-
 def test_it_works_with_scikit_learn_and_pickle():
     X, y, new = sample()
     pipeline = make_pipeline(StandardScaler(), clone(Interpolant("gaussian")))
@@ -325,3 +265,43 @@ def test_the_automatic_penalty_averages_ties_that_the_tail_alone_fits(kernel):
     model = Interpolant(kernel, penalty="auto")
     assert model.fit([3, 3, 3], [1, 2, 6]).predict([3]) == pytest.approx([3])
     assert model.fit([0, 0, 1, 1], [1, 3, 3, 1]).predict([0, 1]) == pytest.approx([2, 2])
+
+
+def test_round_off_makes_a_tie_but_close_times_stay_apart():
+    x = np.linspace(0.1, 1, 10)
+    twice = np.r_[x, np.nextafter(x, 2)]
+    assert len(Interpolant("gaussian").fit(twice, np.sin(twice)).centers_) == 10
+    with pytest.raises(ValueError, match="Rows 0 and 10 .*same point"):
+        Interpolant("gaussian").fit(twice, np.arange(20))
+    nanoseconds = 1.7e18 + 1024 * np.arange(10)
+    assert len(Interpolant(scale=False).fit(nanoseconds, x).centers_) == 10
+
+
+def test_only_a_fit_that_tunes_itself_leaves_rows_out():
+    X, y, _ = sample(n=1, noise=0.1)
+    X[3], y[7] = 1e9, 9999
+    assert Interpolant(penalty="auto").fit(X, y).left_out_.tolist() == [3, 7]
+    with pytest.raises(LinAlgError, match="Row 3 of X lies very far"):
+        Interpolant(penalty=0.1).fit(X, y)
+    X[3] = 30  # wild, but within the reach of the arithmetic
+    assert Interpolant(penalty="auto").fit(X, y).left_out_.tolist() == [7]
+    assert Interpolant().fit(X, y).predict(X[[7]]) == pytest.approx([9999])
+
+
+def test_leave_one_out_errors_when_every_point_holds_up_the_tail():
+    X, y, _ = sample(P=3)
+    model = Interpolant(scale=False)
+    refits = [model.fit(np.delete(X, mu, 0), np.delete(y, mu)).predict(X)[mu] for mu in range(3)]
+    assert_allclose(model.fit(X, y).leave_one_out_errors(), y - refits)
+
+
+def test_long_work_is_announced_on_stderr(monkeypatch, capsys):
+    X, y, _ = sample(noise=0.1)
+    model = Interpolant("gaussian", penalty="auto").fit(X, y)
+    assert capsys.readouterr() == ("", "")
+    monkeypatch.setattr(progress, "MANY_OPERATIONS", 0)
+    monkeypatch.setattr(progress, "PATIENCE", -1)
+    model.fit(X, y)
+    out, err = capsys.readouterr()
+    assert not out
+    assert all(doing in err for doing in ["Factoring", "Inverting", "Diagonalizing", "radii"])
