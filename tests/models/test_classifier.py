@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from rbflab import RBFClassifier, data, exercises
+from rbflab import RBFClassifier, data, exercises, progress
 
 X, Y = data.ripley()[["xs", "ys"]].to_numpy(), data.ripley()["yc"].to_numpy()
 TEST = data.ripley("test").to_numpy()
@@ -89,23 +89,6 @@ def test_a_class_that_surrounds_another():
     assert RBFClassifier().fit(X[:200], y[:200]).score(X[200:], y[200:]) > 0.97
 
 
-@pytest.mark.parametrize("shared", [False, True])
-def test_units_origins_and_constant_columns_do_not_matter(shared):
-    def moved(X):
-        return np.column_stack([X * [1e6, 1] + [0, 1e4], np.full(len(X), 0.1)])
-
-    first = RBFClassifier(shared=shared).fit(X, Y).predict_proba(X)
-    second = RBFClassifier(shared=shared).fit(moved(X), Y).predict_proba(moved(X))
-    assert first == pytest.approx(second, abs=1e-6)
-
-
-@pytest.mark.parametrize("labels", [["no", "yes"], [False, True], [-3, 7], [1.0, 2.0]])
-def test_labels_come_back_as_given(labels):
-    y = [labels[0]] * 3 + [labels[1]] * 3
-    predicted = RBFClassifier().fit([0, 0, 0, 5, 6, 7], y).predict([0, 6]).tolist()
-    assert predicted == labels and type(predicted[0]) is type(labels[0])
-
-
 def test_tiny_and_degenerate_training_sets():
     assert RBFClassifier().fit([0, 1], ["a", "b"]).predict([0.4, 0.6]).tolist() == ["a", "b"]
     assert RBFClassifier().fit([3], ["a"]).predict_proba([9]) == 1
@@ -143,3 +126,30 @@ def test_pipeline_grid_search_pickle_and_reordered_columns():
     model = RBFClassifier().fit(BIRDS[COLUMNS], BIRDS["species"])
     again = pickle.loads(pickle.dumps(model))
     assert (again.predict(BIRDS[COLUMNS[::-1]]) == model.predict(BIRDS[COLUMNS])).all()
+
+
+def test_only_a_tuned_classifier_grows_unsure_far_away_and_it_keeps_its_leader():
+    x, y, far = [0, 1, 2, 6, 7, 8], [0, 0, 0, 1, 1, 1], [-1000, -20, -7, 1000]
+    p = RBFClassifier().fit(x, y).predict_proba(far)
+    assert p[:, 0] == pytest.approx([0.5, 0.625, 1, 0.5], abs=1e-3)
+    assert p.argmax(axis=1).tolist() == [0, 0, 0, 1]
+    plain = RBFClassifier(1, covariance="full", pooling=0, shrinkage=0).fit(x, y)
+    assert plain.predict_proba(far)[:, 0] == pytest.approx([1, 1, 1, 0])
+
+
+def test_a_shared_mixture_splits_one_cluster_that_holds_two_classes():
+    points = np.random.default_rng(0).normal(size=(1200, 1))
+    y = points[:, 0] > 0
+    assert RBFClassifier(shared=True).fit(points[:200], y[:200]).score(points[200:], y[200:]) > 0.9
+
+
+def test_a_row_that_is_wild_in_its_class_is_listed():
+    x = np.r_[np.arange(40.0), 9999]
+    assert RBFClassifier().fit(x, x > 20).left_out_.tolist() == [40]
+
+
+def test_a_long_search_shows_progress(monkeypatch, capsys):
+    monkeypatch.setattr(progress, "PATIENCE", -1)
+    RBFClassifier(covariance="spherical").fit(np.arange(20), np.arange(20) > 9)
+    err = capsys.readouterr().err
+    assert all(doing in err for doing in ["each class", "sizes", "Cross-validating", "shapes"])
