@@ -7,17 +7,29 @@ from scipy.spatial import KDTree
 
 from rbflab.basis.design import radial_sum
 from rbflab.basis.kernels import FAR, KERNELS
-from rbflab.checking import Array, as_examples, as_numbers, count, is_auto, positive
+from rbflab.checking import (
+    Array,
+    Indices,
+    as_examples,
+    as_numbers,
+    count,
+    finite,
+    is_auto,
+    positive,
+    refuses_overflow,
+)
 from rbflab.distances import distinct_rows
 from rbflab.estimator import Regressor
+from rbflab.models.search_rows import learning_rows, tame_rows
 from rbflab.progress import progress
 from rbflab.scaling import Scaling
 
 PRESENTATIONS = 8000  # passes="auto" repeats a small data set until this many patterns are seen
+MOST_PRESENTATIONS = 10**9  # hours of work
 
 
 class ResourceAllocatingNetwork(Regressor):
-    """A Gaussian network that starts empty and grows as patterns arrive (Platt, 1991).
+    """f̃(x) = w₀ + Σ_m w_m exp(−‖x − c_m‖² / r_m²), grown as patterns arrive (Platt, 1991).
 
     A pattern becomes a unit if its error exceeds `threshold` and the nearest center is farther
     than the resolution δ. The unit's weight is the error, and its radius is `overlap` times that
@@ -28,10 +40,18 @@ class ResourceAllocatingNetwork(Regressor):
     goes on with one pass in order; its first batch fixes the scaling and whatever is "auto".
     A stream must be well mixed: on sorted rows the network follows the newest and forgets the rest.
 
-    Fitted: `centers_`, `radius_` (one each), `weights_` (bias first), `threshold_`, `resolution_`
-    (δ now), `seen_` (patterns so far), `born_` (the pattern that made each unit, from 1), and
-    `errors_` (for each pattern of the last pass, before learning from it).
+    Fitted: `centers_` (N_c, n), `radius_` (N_c,), `weights_` (1 + N_c,) or (1 + N_c, outputs), bias
+    first, `threshold_`, `resolution_` (δ now), `seen_` (patterns so far), `born_` (the pattern that
+    made each unit, from 1), `errors_` (for each pattern of the last pass, before learning from it),
+    and `left_out_` (the rows whose targets `fit` took for mistakes, with an "auto" threshold).
+
+    >>> from rbflab import ResourceAllocatingNetwork
+    >>> model = ResourceAllocatingNetwork(0.5, resolution=1).partial_fit([0, 10, 10], [1, 4, 5])
+    >>> model.centers_, model.weights_.round(6)  # a unit of weight 3, then a step of 0.05
+    (array([[10.]]), array([1.05, 3.05]))
     """
+
+    _stretch: float | Array = 1.0  # puts several outputs on an equal footing
 
     def __init__(
         self,
@@ -56,88 +76,113 @@ class ResourceAllocatingNetwork(Regressor):
         self.scale = scale
         self.seed = seed
 
+    @refuses_overflow
     def fit(self, X: Any, y: Any) -> Self:
-        """Grow a new network; y is (P,) or (P, outputs)."""
+        """Grow a new network; X is (P, n), and y is (P,) or (P, outputs)."""
         points, f = as_examples(X, y)
-        P = len(points)
-        passes = -(-PRESENTATIONS // P) if is_auto(self.passes) else count(self.passes, "passes")
-        rng = np.random.default_rng(self.seed)
-        orders = [rng.permutation(P) if self.shuffle else np.arange(P) for _ in range(passes)]
         self._check_rates()
-        self._start(points, f, first=f[orders[0][0]])
-        for order in orders:
+        passes = -(-PRESENTATIONS // len(f))
+        if not is_auto(self.passes):
+            passes = count(self.passes, "passes", most=MOST_PRESENTATIONS // len(f))
+        learned, left_out = self._set_scales(points, f)
+        points, f, rng = points[learned], f[learned], np.random.default_rng(self.seed)
+        for done in progress(range(passes), "Passes", passes):
+            order = rng.permutation(len(f)) if self.shuffle else np.arange(len(f))
+            if not done:
+                self._start(f[order[0]])
             self._learn(points[order], f[order])
+        self.left_out_ = left_out
         self._remember_columns(X, y)
         return self
 
+    @refuses_overflow
     def partial_fit(self, X: Any, y: Any) -> Self:
         """Learn from these rows, once each and in order."""
         self._check_rates()
         if hasattr(self, "n_features_in_"):
             points = self._new_points(X)
             f = self._new_targets(y, len(points))
+            finite((points**2, f**2))  # before the network is touched
         else:
             points, f = as_examples(X, y)
             self._check_first_batch(points, f)
-            self._start(points, f, first=f[0])
+            self._set_scales(points, f)
+            self._start(f[0])
             self._remember_columns(X, y)
         if f[0].size != self.weights_[0].size:
             raise ValueError(f"y has {f[0].size} column(s); the model has {self.weights_[0].size}.")
         self._learn(points, f)
         return self
 
+    @refuses_overflow
     def predict(self, X: Any) -> Array:
-        """The network's output at each row of X."""
+        """The network's output at each row of X, shaped like the targets."""
         points = self._new_points(X)
         Z, w = self._scaling.apply(points), self.weights_
         return w[0] + radial_sum(Z, self._centers, KERNELS["gaussian"], self.radius_, w[1:])
 
-    def _start(self, X: Array, f: Array, first: Array) -> None:
-        """No units yet, and the first target as the bias."""
+    def _set_scales(self, X: Array, f: Array) -> tuple[slice | Indices, Indices]:
+        """Fix the scaling and whatever is "auto". Returns the rows as `learning_rows` does."""
         scaling = Scaling.of(X, self.scale)
         Z, F = scaling.apply(X), f.reshape(len(f), -1)
-        threshold = _threshold_for(Z, F) if is_auto(self.threshold) else self.threshold
+        rows: tuple[slice | Indices, Indices] = slice(None), np.empty(0, dtype=np.intp)
+        threshold, stretch = self.threshold, np.ones(F.shape[1])
+        if is_auto(threshold):
+            rows = learning_rows(Z, F)
+            F = F[rows[0]]
+            stretch = Scaling.of(F, self.scale and F.shape[1] > 1).stretch
+            stretch[stretch == 0] = 1  # an output that has not varied yet may do so later
+            threshold = _threshold_for(F * stretch)
         resolution = _resolution_for(Z) if is_auto(self.resolution) else self.resolution
         threshold = positive(threshold, "threshold", or_zero=True)
-        self.resolution_, self._floor = _as_resolution(resolution)
-        self.threshold_, self._scaling, self._coarsest = threshold, scaling, self.resolution_
-        self._centers, self.radius_ = np.empty((0, Z.shape[1])), np.empty(0)
+        self._coarsest, self._floor = _as_resolution(resolution)
+        self.threshold_, self._scaling = threshold, scaling
+        self._stretch = stretch.reshape(f.shape[1:])
+        return rows
+
+    def _start(self, first: Array) -> None:
+        """No units yet, and the first target as the bias."""
+        self._centers, self.radius_ = np.empty((0, len(self._scaling.columns))), np.empty(0)
         self.weights_, self.born_, self.seen_ = np.array([first]), np.empty(0, dtype=int), 0
-        self._low = self._high = np.ravel(first)
+        self.resolution_, self.left_out_ = self._coarsest, np.empty(0, dtype=np.intp)
+        self._low = self._high = np.ravel(first * self._stretch)
 
     def _learn(self, X: Array, f: Array) -> None:
-        """One pass through the rows, in order."""
-        Z, F = self._scaling.apply(X), f.reshape(len(f), -1)
-        C, r2 = self._centers.copy(), self.radius_**2
-        W = self.weights_.reshape(-1, F.shape[1]).copy()
-        errors, delta = np.empty_like(F), self.resolution_
-        patterns = progress(zip(Z, F, self._squared_ranges(F)), "Growing", len(F))
+        """One pass through the rows, in order. With one output, e is a number and W a vector."""
+        weights = self.weights_ * self._stretch
+        Z, F = self._scaling.apply(X), f.reshape(-1, *weights.shape[1:]) * self._stretch
+        bias, W, r2 = weights[0], weights[1:], self.radius_**2
+        C = self._centers.T.copy()  # a column for each center: NumPy is fastest along long rows
+        errors, delta, ones = np.empty_like(F), self.resolution_, np.ones(len(C))
+        patterns = progress(zip(Z[:, :, None], F, self._squared_ranges(F)), "Growing", len(F))
         for t, (z, target, s2) in enumerate(patterns):
             offsets = z - C
-            d2 = np.vecdot(offsets, offsets)
+            d2 = ones.dot(offsets * offsets)
             phi = np.exp(-np.minimum(d2 / r2, FAR))
-            errors[t] = e = target - W[0] - phi @ W[1:]
-            if e @ e > self.threshold_**2 and d2.min(initial=np.inf) > delta**2:
-                nearest2 = d2.min() if len(C) else self._coarsest**2
-                C, W = np.vstack([C, z]), np.vstack([W, e])
-                r2 = np.append(r2, self.overlap**2 * nearest2)
+            errors[t] = e = target - bias - phi.dot(W)
+            nearest2 = d2[d2.argmin()] if len(W) else np.inf
+            if nearest2 > delta**2 and np.vdot(e, e) > self.threshold_**2:
+                r2 = np.append(r2, self.overlap**2 * (nearest2 if len(W) else self._coarsest**2))
+                C, W = np.hstack([C, z]), np.concatenate([W, [e]])
                 self.born_ = np.append(self.born_, self.seen_ + t + 1)
             else:
                 # Past 1 / (1 + φᵀφ), a step would overshoot the target that it is aiming at.
-                step = min(self.step_size, 1 / (1 + phi @ phi)) * e
+                step = min(self.step_size, 1 / (1 + phi.dot(phi))) * e
                 # The center's step is scaled by r²/s², which frees it from the units of x and f.
-                C += ((2 / s2) * phi * (W[1:] @ step))[:, None] * offsets
-                W[1:] += phi[:, None] * step
-                W[0] += step
+                C += W.dot(2 / s2 * step) * phi * offsets
+                W += np.multiply.outer(phi, step)
+                bias += step
             delta = max(delta * self.decay, self._floor)
 
-        self._centers, self.centers_, self.radius_ = C, self._scaling.undo(C), np.sqrt(r2)
-        self.weights_ = W.reshape(-1, *self.weights_.shape[1:])
-        self.errors_, self.resolution_ = errors.reshape(f.shape), delta
+        finite((C, W, r2))
+        self._centers, self.centers_, self.radius_ = C.T, self._scaling.undo(C.T), np.sqrt(r2)
+        self.weights_ = np.concatenate([[bias], W]) / self._stretch
+        self.errors_, self.resolution_ = (errors / self._stretch).reshape(f.shape), delta
         self.seen_ += len(F)
 
     def _squared_ranges(self, F: Array) -> list[float]:
         """For each row, s²: the squared range of the targets up to and including it."""
+        F = F.reshape(len(F), -1)
         low = np.minimum(np.minimum.accumulate(F), self._low)
         high = np.maximum(np.maximum.accumulate(F), self._high)
         self._low, self._high = low[-1], high[-1]
@@ -165,7 +210,7 @@ class ResourceAllocatingNetwork(Regressor):
                 )
 
 
-def _threshold_for(Z: Array, F: Array) -> float:
+def _threshold_for(F: Array) -> float:
     """An error that is small beside the spread of the targets."""
     return 0.05 * float(np.sqrt(F.var(axis=0).sum()))
 
@@ -173,6 +218,7 @@ def _threshold_for(Z: Array, F: Array) -> float:
 def _resolution_for(Z: Array) -> tuple[float, float]:
     """From the spread of the points down to a ball that holds a few of them."""
     Z = Z[distinct_rows(Z)]
+    Z = Z[tame_rows(Z)]
     if len(Z) == 1:
         return 1.0, 1.0
     neighbor = int(np.ceil(np.sqrt(len(Z)) / 4))

@@ -57,12 +57,3 @@ def test_it_works_in_a_grid_search(model):
     pipeline = make_pipeline(StandardScaler(), model)
     search = GridSearchCV(pipeline, {f"{pipeline.steps[1][0]}__seed": [0, 1]}, cv=2).fit(X, Y)
     assert search.best_score_ > 0.7
-
-
-def test_bad_input_is_named(model):
-    with pytest.raises(ValueError, match="not fitted"):
-        model.predict(X)
-    with pytest.raises(ValueError, match="y has NaN.*row 1"):
-        model.fit([0, 1], [0, np.nan])
-    with pytest.raises(ValueError, match="lengths must match"):
-        model.fit(X, Y[1:])

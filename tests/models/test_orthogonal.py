@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from rbflab import KERNELS, OrthogonalLeastSquares, data, delay_embedding, design_matrix
+from rbflab import KERNELS, OrthogonalLeastSquares, data, delay_embedding, design_matrix, progress
 
 
 def sample(rows=50, noise=0.1):
@@ -86,3 +86,27 @@ def test_a_large_table_is_searched_on_a_sample_and_fitted_whole():
     y = np.sin(6 * x) + 0.1 * np.random.default_rng(0).normal(size=len(x))
     missed = y - OrthogonalLeastSquares(candidates=20).fit(x, y).predict(x)
     assert missed.std() < 0.101 and abs(missed.mean()) < 1e-8
+
+
+def test_indices_count_the_rows_that_were_left_out():
+    X, f = sample()
+    f[0] = 9999
+    model = OrthogonalLeastSquares().fit(X, f)
+    assert model.left_out_.tolist() == [0] and (X[model.indices_] == model.centers_).all()
+    assert model.predict(X) == pytest.approx(
+        OrthogonalLeastSquares().fit(X[1:], f[1:]).predict(X), abs=0.1
+    )
+    assert OrthogonalLeastSquares(1, radius=0.01).fit(X, f).indices_.tolist() == [0]
+
+
+def test_a_small_far_cluster_is_fitted_along_with_the_rest():
+    x = np.r_[np.linspace(0, 1, 95), np.linspace(500, 500.1, 5)]
+    f = np.where(x < 2, np.sin(6 * x), 3)
+    assert OrthogonalLeastSquares().fit(x, f).predict(x) == pytest.approx(f, abs=0.05)
+
+
+def test_a_long_search_shows_progress(monkeypatch, capsys):
+    monkeypatch.setattr(progress, "PATIENCE", -1)
+    OrthogonalLeastSquares().fit(*sample())
+    err = capsys.readouterr().err
+    assert "Trying radii" in err and "Choosing centers" in err
