@@ -25,8 +25,8 @@ POOR = 0.05  # of that variance: above this, one large network is tried as well
 LONG_SHOT = 256
 TALL = 4000  # with more rows, Φ is never held whole
 WIDEST = 8  # in units of the data's own spread
-FREE_BIAS = 4  # a bias within this many times the targets' largest deviation is not charged
-BIAS_CHARGE = 8  # a bias b times that multiplies the error by b^(this / P): more rows excuse more
+FREE_BIAS = 5  # a bias within this many times the targets' largest deviation is not charged
+BIAS_CHARGE = 6  # a bias b times that multiplies the error by b^(this / P): more rows excuse more
 NEAR_EXACT = 2e-6  # of the targets' variance: what a factor of e in the bias costs with no noise
 
 
@@ -95,17 +95,21 @@ class Tuner:
             errors = leave_one_out(_errors_and_slack(problem, smoother, penalties), steadied=True)
         else:
             errors = smoother.leave_one_out(penalties, steadied=True)
-        excess = self._excess_bias(basis, smoother, penalties)
+        dies_away = not kernel_named(basis.kernel).grows  # then f tends to w₀ beyond the data
+        excess = dies_away * self._excess_bias(smoother, penalties, errors)
         errors *= np.exp(BIAS_CHARGE / len(self.y) * excess)
         best = np.argmax(errors <= errors.min() * 1.001)  # of near ties, the smoothest
         return Candidate(errors[best] + NEAR_EXACT * excess[best], basis, float(penalties[best]))
 
-    def _excess_bias(self, basis: RadialBasis, smoother: LinearSmoother, penalties: Array) -> Array:
-        """ln(|w₀| / what is free), or 0, at each penalty. Where units die away, f tends to w₀."""
-        if kernel_named(basis.kernel).grows:
-            return np.zeros(len(penalties))
-        bias = (smoother.to_weights[0] * smoother.Uty.T) @ _shrinkage(smoother, penalties)
-        return np.log(np.maximum(np.abs(bias).max(axis=0) / self._free_bias, 1))
+    def _excess_bias(self, smoother: LinearSmoother, penalties: Array, errors: Array) -> Array:
+        """ln(|w₀| / what is free), or 0, at each penalty.
+
+        A bias may be small by luck, so three of its standard errors are added in quadrature.
+        """
+        to_bias = smoother.to_weights[0, :, None] * _shrinkage(smoother, penalties)
+        variance = np.minimum(errors, 1) * (to_bias**2).sum(axis=0)
+        squares = ((smoother.Uty.T @ to_bias) ** 2).max(axis=0) + 3**2 * variance
+        return np.log(np.maximum(squares / self._free_bias**2, 1)) / 2
 
     def best_radius(self, basis: RadialBasis, near: Candidate | None = None) -> Candidate:
         """Search by factors of two, from all over or from `near`'s radius, then by √2."""
