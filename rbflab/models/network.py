@@ -1,6 +1,6 @@
 """The RBF network, trained in two stages: place the centers, then solve for the weights."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -31,7 +31,7 @@ from rbflab.distances import distinct_rows
 from rbflab.estimator import Regressor
 from rbflab.models.search_rows import every_row, learning_rows, tame_rows, trusted_rows
 from rbflab.models.tuning import Candidate, Tuner, best_size, network_smoother, spacing
-from rbflab.progress import counting
+from rbflab.progress import counting, progress
 from rbflab.scaling import Scaling
 from rbflab.weights.direct import SOLVERS
 from rbflab.weights.smoother import LinearFit
@@ -40,6 +40,18 @@ from rbflab.weights.solvers import CONDITION_LIMITS, network_weights
 MOST_AUTO_CENTERS = 1024
 GRADIENT_STEPS = 50
 SEARCH_ROWS = 4000  # "auto" compares networks on a sample of this size, then fits on all the rows
+
+
+@dataclass(frozen=True)
+class OutputFit(LinearFit):
+    """A fit to the rows that were kept. `leverage` still has an entry for every row of the data."""
+
+    left_out: Indices
+
+    @property
+    def leverage(self) -> Array:
+        """How much each target counts toward its own fitted value: 0 if it was left out."""
+        return np.insert(super().leverage, self.left_out - np.arange(len(self.left_out)), 0)
 
 
 class RBFNetwork(Regressor):
@@ -138,7 +150,8 @@ class RBFNetwork(Regressor):
     def standard_error(self, X: Any, new_observation: bool = False) -> Array:
         """Of the fitted mean, or of a new observation, taking the hidden layer as given."""
         Z = self._scaled(X)
-        blocks = (self._basis.matrix(Z[rows]) for rows in row_blocks(len(Z), len(self.centers_)))
+        slices = row_blocks(len(Z), len(self.centers_))
+        blocks = (self._basis.matrix(Z[s]) for s in progress(slices, "Error bars", len(slices)))
         return np.concatenate([self.linear_fit_.standard_error(b, new_observation) for b in blocks])
 
     @cached_property
@@ -148,7 +161,7 @@ class RBFNetwork(Regressor):
         Z, y = self._training
         N = len(self.centers_)
         require_memory(max(len(Z), N), N, "Fit fewer centers, or a sample of the rows.")
-        return network_smoother(self._basis.matrix(Z), y).at(self.penalty_)
+        return OutputFit(network_smoother(self._basis.matrix(Z), y), self.penalty_, self.left_out_)
 
     @property
     def df_(self) -> float:

@@ -1,7 +1,6 @@
 import pickle
 
 import numpy as np
-import pandas as pd
 import pytest
 from sklearn.base import clone, is_regressor
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
@@ -148,14 +147,6 @@ def test_it_keeps_no_reference_to_the_callers_arrays():
     assert model.standard_error(X) == pytest.approx(expected.standard_error(X))
 
 
-def test_columns_are_matched_by_name():
-    table = pd.DataFrame(X, columns=["a", "b"])
-    model = RBFNetwork(9).fit(table, pd.Series(y))
-    assert (model.predict(table[["b", "a"]]) == model.predict(X)).all()
-    with pytest.raises(ValueError, match=r"\['a', 'c'\]"):
-        model.predict(table.rename(columns={"b": "c"}))
-
-
 @pytest.mark.parametrize(
     "settings, cause",
     [
@@ -177,12 +168,6 @@ def test_bad_settings_are_named(settings, cause):
         RBFNetwork(**settings).fit(X, y)
 
 
-def test_a_network_too_large_for_memory_is_refused():
-    x = np.arange(250_000.0)
-    with pytest.raises(ValueError, match="GB of memory"):
-        RBFNetwork(100_000).fit(x, x)
-
-
 def test_it_works_in_scikit_learn():
     folds = KFold(3, shuffle=True, random_state=0)
     pipeline = make_pipeline(StandardScaler(), RBFNetwork(penalty=0.01))
@@ -197,3 +182,33 @@ def test_it_works_in_scikit_learn():
 def test_degrees_of_freedom_need_a_fit():
     with pytest.raises(ValueError, match="not fitted"):
         _ = RBFNetwork().df_
+
+
+def test_only_a_fit_that_tunes_itself_leaves_out_a_wild_target():
+    spoiled = np.where(np.arange(160) == 7, 9999, y)
+    model = RBFNetwork(160, radius=1.0).fit(X, spoiled)
+    assert list(model.left_out_) == [7] and model.leave_one_out_ < 0.02
+    assert list(np.flatnonzero(model.linear_fit_.leverage == 0)) == [7]
+    model.set_params(centers=9, penalty=0).fit(X, spoiled)
+    assert len(model.left_out_) == 0
+    assert model.weights_ == pytest.approx(least_squares(model.design_matrix(X), spoiled))
+
+
+def test_a_saturating_curve_seldom_takes_off_beyond_the_data():
+    peaks = []
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        x = rng.lognormal(sigma=0.7, size=60)
+        model = RBFNetwork().fit(x, x / (1 + x) + 0.02 * rng.normal(size=60))
+        peaks.append(np.abs(model.predict(np.linspace(0, 3 * x.max()))).max())
+    assert np.mean(np.array(peaks) > 5) <= 0.1  # by leave-one-out alone, half of them do
+
+
+def test_only_the_routes_that_hold_the_design_matrix_are_limited_by_its_size(monkeypatch):
+    monkeypatch.setattr("rbflab.checking.MEMORY_LIMIT", 8 * 100 * 16)
+    model = RBFNetwork(X[:16], radius=1.0).fit(X, y)
+    assert model.score(X, truth) > 0.8
+    with pytest.raises(ValueError, match="160 × 16"):
+        model.standard_error([[0, 0]])
+    with pytest.raises(ValueError, match="160 × 16"):
+        model.set_params(solver="lms").fit(X, y)

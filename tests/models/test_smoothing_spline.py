@@ -166,3 +166,11 @@ def test_it_works_with_scikit_learn_and_pickle():
     assert (pickle.loads(pickle.dumps(model)).standard_error(X) == model.standard_error(X)).all()
     with pytest.raises(ValueError, match="not fitted"):
         SmoothingSpline().standard_error(X)
+
+
+def test_only_gcv_leaves_out_a_wild_target():
+    x, y = CRASH.times.to_numpy(), CRASH.accel.to_numpy()
+    model = SmoothingSpline().fit(np.r_[20, x], np.r_[99_999, y])
+    assert list(model.left_out_) == [0]
+    assert model.gcv_ == pytest.approx(SmoothingSpline().fit(x, y).gcv_)
+    assert len(model.set_params(df=12).fit(np.r_[20, x], np.r_[99_999, y]).left_out_) == 0
