@@ -1,22 +1,17 @@
 """The boundary: whatever a user passes becomes finite float64, or an error that says why not."""
 
 import math
-from collections.abc import Callable, Collection
-from decimal import Decimal
-from functools import wraps
+from collections.abc import Collection
 from numbers import Integral, Real
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rbflab.limits import readable
+
 Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
-
-MEMORY_LIMIT = 4e9  # bytes that one dense matrix may take
-OVERFLOW = "The calculation overflows float64. Change the units, so that the values are nearer 1."
 
 
 def as_numbers(values: Any, name: str) -> Array:
@@ -38,7 +33,7 @@ def as_numbers(values: Any, name: str) -> Array:
         numbers = raw.astype(np.float64, copy=False)
     elif raw.dtype.kind in "cmM":
         raise ValueError(
-            f"{name} holds {raw.dtype} values{_place(values, (0,) * raw.ndim)}; "
+            f"{name} holds {raw.dtype} values{place_in(values, (0,) * raw.ndim)}; "
             "convert them to real numbers first."
         )
     else:
@@ -136,7 +131,7 @@ def count(value: Any, name: str, *, least: int = 1, most: int | None = None) -> 
     if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
         raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
     if most is not None and int(value) > most:
-        raise ValueError(f"{name} must be at most {most:,}, not {_readable(int(value))}.")
+        raise ValueError(f"{name} must be at most {most:,}, not {readable(int(value))}.")
     return int(value)
 
 
@@ -145,54 +140,6 @@ def one_of(value: Any, choices: Collection[str], name: str) -> str:
     if not isinstance(value, str) or value not in choices:
         raise ValueError(f"{name} must be one of {', '.join(choices)}; got {value!r}.")
     return value
-
-
-def require_memory(rows: int, columns: int, instead: str) -> None:
-    """Refuse a dense matrix past MEMORY_LIMIT before any work is done; `instead` is the remedy.
-
-    The sizes may be integers of any length. Count a path, or any stack, as a row for each layer.
-    """
-    rows, columns = int(rows), int(columns)  # NumPy's integers would wrap around
-    if (needed := 8 * rows * columns) > MEMORY_LIMIT:
-        raise ValueError(
-            f"A {_readable(rows)} × {_readable(columns)} matrix would need "
-            f"{_readable(Decimal(needed) / 10**9, decimals=1)} GB of memory, "
-            f"and the limit is {MEMORY_LIMIT / 1e9:g} GB. {instead}"
-        )
-
-
-def refuses_overflow(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Decorate a public function, so that overflow gives one clear error and no warnings.
-
-    A result that is a float, an array or a tuple of them goes through `finite`. Call that yourself
-    on what you store in an object, and on what you pass to SciPy or to another public function.
-    """
-    quiet = np.errstate(all="ignore")(function)
-
-    @wraps(function)
-    def guarded(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        try:
-            return finite(quiet(*args, **kwargs))
-        except (OverflowError, ZeroDivisionError) as error:  # from Python's own floats
-            raise ValueError(OVERFLOW) from error
-
-    return guarded
-
-
-def finite(result: Result) -> Result:
-    """What was computed from finite input, unless it overflowed. See `refuses_overflow`."""
-    part: Any
-    for part in result if isinstance(result, tuple) else [result]:
-        if isinstance(part, np.ndarray) and part.dtype.kind == "f":
-            part = 0.0 if np.isfinite(part).all() else math.inf
-        if isinstance(part, float) and not math.isfinite(part):
-            raise ValueError(OVERFLOW)
-    return result
-
-
-def _readable(number: int | Decimal, decimals: int = 0) -> str:
-    """12,345 or 1.2e+345. A float could not hold every size that can be asked for."""
-    return format(Decimal(number), f",.{decimals}f" if number < 10**16 else ".1e")
 
 
 def _number_or_nan(value: Any) -> float:
@@ -207,8 +154,10 @@ def _diagnosis(values: Any, raw: np.ndarray, bad: np.ndarray) -> str:
 
     def cell(where: tuple[int, ...]) -> str:
         if isinstance(found := raw[where], str):
-            return f"the text {str(found)!r}{_place(values, where)}"
-        return f"{'NaN (a missing value)' if str(found) == 'nan' else found}{_place(values, where)}"
+            return f"the text {str(found)!r}{place_in(values, where)}"
+        return (
+            f"{'NaN (a missing value)' if str(found) == 'nan' else found}{place_in(values, where)}"
+        )
 
     cells = zip(*np.nonzero(bad))
     first = next(cells)
@@ -229,7 +178,7 @@ def _has_commas(value: Any) -> bool:
     return bool(digits) and math.isfinite(_number_or_nan(digits))
 
 
-def _place(values: Any, where: tuple[int, ...]) -> str:
+def place_in(values: Any, where: tuple[int, ...]) -> str:
     """Words such as " in column 'age', row 3" for a position in the user's own table."""
     row = f"row {where[0]}"
     if hasattr(values, "iloc") and str(label := values.index[where[0]]) != str(where[0]):

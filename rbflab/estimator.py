@@ -5,14 +5,8 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from rbflab.checking import (
-    Array,
-    as_points,
-    as_targets,
-    column_names,
-    in_column_order,
-    refuses_overflow,
-)
+from rbflab.checking import Array, as_points, as_targets, column_names, in_column_order
+from rbflab.limits import refuses_overflow
 
 
 class NotFittedError(ValueError, AttributeError):

@@ -5,7 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from rbflab.checking import Array, refuses_overflow
+from rbflab.checking import Array
+from rbflab.limits import refuses_overflow
 
 ROUND_OFF = 16 * float(np.finfo(float).eps)
 NARROWEST = 1e-150  # the square of a smaller spread underflows

@@ -6,8 +6,9 @@ import pandas as pd
 import pytest
 from scipy.sparse import csr_array
 
-from rbflab.checking import as_points, as_targets, count, refuses_overflow, require_memory
+from rbflab.checking import as_points, as_targets, count
 from rbflab.distances import distances, distinct_rows
+from rbflab.limits import refuses_overflow, require_memory
 from rbflab.scaling import Scaling
 
 

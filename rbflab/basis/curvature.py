@@ -6,7 +6,8 @@ import numpy as np
 
 from rbflab.basis.design import as_radius
 from rbflab.basis.splines import as_knots, as_line, cubic_splines
-from rbflab.checking import Array, refuses_overflow, require_memory
+from rbflab.checking import Array
+from rbflab.limits import refuses_overflow, require_memory
 from rbflab.progress import announced
 
 

@@ -12,12 +12,10 @@ from rbflab.checking import (
     as_numbers,
     as_points,
     column_names,
-    finite,
     in_column_order,
     positive,
-    refuses_overflow,
-    require_memory,
 )
+from rbflab.limits import finite, refuses_overflow, require_memory
 
 
 @np.errstate(all="ignore")

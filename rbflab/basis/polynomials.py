@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from rbflab.checking import Array, as_points, count, require_memory
+from rbflab.checking import Array, as_points, count
+from rbflab.limits import require_memory
 
 MOST_DEGREE = 20_000  # of any polynomial or spline
 

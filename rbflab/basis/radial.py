@@ -8,7 +8,8 @@ from rbflab.basis.design import radial_columns, radial_sum
 from rbflab.basis.ellipsoids import mahalanobis
 from rbflab.basis.kernels import kernel_named
 from rbflab.blocks import row_blocks
-from rbflab.checking import Array, refuses_overflow
+from rbflab.checking import Array
+from rbflab.limits import refuses_overflow
 from rbflab.progress import progress
 
 

@@ -7,7 +7,8 @@ from scipy.special import expit
 
 from rbflab.basis.design import as_radius
 from rbflab.basis.splines import as_line
-from rbflab.checking import Array, require_memory
+from rbflab.checking import Array
+from rbflab.limits import require_memory
 
 
 @np.errstate(over="ignore")  # infinitely far from its center, a step is exactly 0 or 1

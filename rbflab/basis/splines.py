@@ -12,7 +12,8 @@ import scipy
 
 from rbflab.basis.polynomials import as_degree
 from rbflab.blocks import row_blocks
-from rbflab.checking import Array, as_points, count, finite, refuses_overflow, require_memory
+from rbflab.checking import Array, as_points, count
+from rbflab.limits import finite, refuses_overflow, require_memory
 from rbflab.progress import announced
 
 FEWER_KNOTS = "Use fewer knots, or SmoothingSpline, which forms no large matrix."

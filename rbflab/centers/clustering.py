@@ -7,8 +7,9 @@ import numpy as np
 
 from rbflab.centers.nearest import first_largest, nearest_center, squared_errors
 from rbflab.centers.starts import too_many_centers
-from rbflab.checking import Array, Indices, count, positive, require_memory
+from rbflab.checking import Array, Indices, count, positive
 from rbflab.distances import distinct_rows, squared_distances
+from rbflab.limits import require_memory
 
 MOST_PATTERNS = 500_000_000  # their order alone fills the memory that one matrix may take
 

@@ -11,7 +11,6 @@ import scipy
 from rbflab.basis.design import as_radius, design_matrix
 from rbflab.basis.kernels import kernel_named
 from rbflab.centers.error_surface import Parameters, Surface, best_weights
-from rbflab.centers.quasi_newton import lbfgs_steps
 from rbflab.checking import (
     Array,
     as_centers,
@@ -20,13 +19,12 @@ from rbflab.checking import (
     as_targets,
     column_names,
     count,
-    finite,
     in_column_order,
     one_of,
     positive,
-    require_memory,
     squarable,
 )
+from rbflab.limits import finite, require_memory
 from rbflab.progress import counting
 from rbflab.weights.descent import MOST_FIXED_STEPS
 from rbflab.weights.direct import EPSILON
@@ -168,21 +166,16 @@ def _search(
         usable = np.isfinite(E) and np.isfinite(gradient).all()
         return (E / unit, gradient / unit) if usable else (np.inf, np.zeros_like(z))
 
-    if method == "lbfgs":
-        for _, (point, height) in zip(range(iterations), lbfgs_steps(objective, z)):
-            if not record(point, height * unit):
-                break
-        return
-
     def report(intermediate_result: Any) -> None:
         nonlocal going
         if not (going := record(intermediate_result.x.copy(), intermediate_result.fun * unit)):
             raise StopIteration
 
     while going and iterations:
-        options = dict(maxiter=iterations if method == "cg" else 1, gtol=1e-14)
+        options = dict(maxiter=1 if method == "steepest" else iterations, gtol=1e-14)
+        name, more = ("L-BFGS-B", {"ftol": 0}) if method == "lbfgs" else ("CG", {})
         found = scipy.optimize.minimize(
-            objective, z, jac=True, method="CG", callback=report, options=options
+            objective, z, jac=True, method=name, callback=report, options=options | more
         )
         if found.nit == 0:  # not even the way straight down leads lower
             return

@@ -18,8 +18,9 @@ from rbflab.centers.shapes import (
     require_room,
 )
 from rbflab.centers.starts import as_clusterable, require_distinct
-from rbflab.checking import Array, Indices, count, one_of, positive, require_memory
+from rbflab.checking import Array, Indices, count, one_of, positive
 from rbflab.estimator import Estimator
+from rbflab.limits import require_memory
 from rbflab.progress import progress
 from rbflab.scaling import middle
 

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from scipy.spatial import KDTree
 
-from rbflab.checking import Array, as_points, positive, refuses_overflow, squarable
+from rbflab.checking import Array, as_points, positive, squarable
+from rbflab.limits import refuses_overflow
 
 
 @refuses_overflow

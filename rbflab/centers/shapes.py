@@ -7,7 +7,8 @@ import numpy as np
 from rbflab.basis.kernels import TINY
 from rbflab.basis.quadratics import SAFE_OFFSET, cancels, weighted_products, worth_expanding
 from rbflab.blocks import row_blocks
-from rbflab.checking import Array, as_points, as_targets, count, one_of, positive, require_memory
+from rbflab.checking import Array, as_points, as_targets, count, one_of, positive
+from rbflab.limits import require_memory
 from rbflab.scaling import is_wild, middle, varies
 
 COVARIANCES = ("spherical", "diagonal", "full")

@@ -18,8 +18,9 @@ from rbflab.centers.clustering import (
 )
 from rbflab.centers.nearest import handicaps
 from rbflab.centers.starts import points_and_start, random_centers
-from rbflab.checking import Array, Indices, count, positive, require_memory
+from rbflab.checking import Array, Indices, count, positive
 from rbflab.distances import squared_distances
+from rbflab.limits import require_memory
 from rbflab.progress import progress
 
 Schedule = float | Callable[[float], float]  # a constant, or a function of t/T in [0, 1)

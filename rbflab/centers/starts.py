@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rbflab import checking
+from rbflab import checking, limits
 from rbflab.centers.nearest import first_smallest, nearest_center, squared_errors
 from rbflab.checking import Array
 from rbflab.distances import distinct_rows, squared_distances
@@ -13,7 +13,7 @@ from rbflab.progress import progress
 from rbflab.scaling import varies
 
 
-@checking.refuses_overflow
+@limits.refuses_overflow
 def lattice_centers(X: Any, count: int) -> Array:
     """`count` distinct points of an even lattice over the box that holds `X` (P, n); (count, n).
 
@@ -26,8 +26,8 @@ def lattice_centers(X: Any, count: int) -> Array:
     [[0.0, 10.0], [0.0, 30.0], [1.0, 10.0], [1.0, 30.0]]
     """
     X, count = checking.as_points(X), checking.count(count, "count")
-    checking.require_memory(count, X.shape[1], "Ask for fewer centers.")
-    low, span = X.min(axis=0), checking.finite(np.ptp(X, axis=0))
+    limits.require_memory(count, X.shape[1], "Ask for fewer centers.")
+    low, span = X.min(axis=0), limits.finite(np.ptp(X, axis=0))
     varying = varies(span, low)
     lattice = np.full((1, X.shape[1]), 0.5)  # in the unit cube
     if count > 1 and varying.any():

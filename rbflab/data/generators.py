@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from tqdm import tqdm
 
-from rbflab.checking import Array, count, positive, require_memory
+from rbflab.checking import Array, count, positive
+from rbflab.limits import require_memory
 
 STEPS_PER_SAMPLE = 10
 

@@ -7,20 +7,11 @@ from scipy.spatial import KDTree
 
 from rbflab.basis.design import radial_sum
 from rbflab.basis.kernels import FAR, KERNELS
-from rbflab.checking import (
-    Array,
-    Indices,
-    as_examples,
-    as_numbers,
-    count,
-    finite,
-    is_auto,
-    positive,
-    refuses_overflow,
-)
+from rbflab.checking import Array, Indices, as_examples, as_numbers, count, is_auto, positive
 from rbflab.distances import distinct_rows
 from rbflab.estimator import Regressor
-from rbflab.models.search_rows import learning_rows, tame_rows
+from rbflab.limits import finite, refuses_overflow
+from rbflab.models.search_rows import every_row, learning_rows, tame_rows
 from rbflab.progress import progress
 from rbflab.scaling import Scaling
 
@@ -125,7 +116,7 @@ class ResourceAllocatingNetwork(Regressor):
         """Fix the scaling and whatever is "auto". Returns the rows as `learning_rows` does."""
         scaling = Scaling.of(X, self.scale)
         Z, F = scaling.apply(X), f.reshape(len(f), -1)
-        rows: tuple[slice | Indices, Indices] = slice(None), np.empty(0, dtype=np.intp)
+        rows: tuple[slice | Indices, Indices] = every_row()
         threshold, stretch = self.threshold, np.ones(F.shape[1])
         if is_auto(threshold):
             rows = learning_rows(Z, F)

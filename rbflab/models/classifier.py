@@ -9,9 +9,10 @@ from rbflab.basis.ellipsoids import bayes_rule, log_joint
 from rbflab.blocks import row_blocks
 from rbflab.centers.shapes import FLOOR, column_variances, moments, require_room
 from rbflab.centers.starts import as_clusterable
-from rbflab.checking import Array, count, finite, is_auto, refuses_overflow, require_memory
+from rbflab.checking import Array, count, is_auto
 from rbflab.distances import squared_lengths
 from rbflab.estimator import Estimator
+from rbflab.limits import finite, refuses_overflow, require_memory
 from rbflab.models.classifier_search import Search
 from rbflab.models.labels import encoded
 from rbflab.models.search_rows import tame_rows

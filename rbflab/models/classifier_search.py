@@ -135,7 +135,8 @@ class Search:
 
     def _mixture(self, k: int, kind: str, Z: Array) -> GaussianMixture:
         # A high floor, or a component would gain by collapsing onto a few tied values.
-        return GaussianMixture(k, covariance=kind, tol=1e-3, floor=1e-3, seed=self.seed).fit(Z)
+        model = GaussianMixture(k, covariance=kind, tol=1e-3, floor=1e-3, starts=1, seed=self.seed)
+        return model.fit(Z)
 
 
 def _held_out_errors(Z: Array, T: Array, shares: Array, shapes: list[Shape], least: Array) -> Array:

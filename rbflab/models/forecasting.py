@@ -6,18 +6,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.linalg import LinAlgError
 
-from rbflab.checking import (
-    OVERFLOW,
-    Array,
-    as_numbers,
-    as_points,
-    as_targets,
-    count,
-    finite,
-    positive,
-    require_memory,
-)
+from rbflab.checking import Array, as_numbers, as_points, as_targets, count, positive
 from rbflab.estimator import NotFittedError
+from rbflab.limits import OVERFLOW, finite, require_memory
 from rbflab.progress import progress
 
 MOST_STEPS = 10**8  # each is a call to the model

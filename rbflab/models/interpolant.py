@@ -10,17 +10,9 @@ from rbflab.basis.design import radial_sum
 from rbflab.basis.kernels import Kernel, kernel_named
 from rbflab.basis.polynomials import monomial_count
 from rbflab.blocks import row_blocks
-from rbflab.checking import (
-    Array,
-    Indices,
-    as_examples,
-    count,
-    is_auto,
-    positive,
-    refuses_overflow,
-    require_memory,
-)
+from rbflab.checking import Array, Indices, as_examples, count, is_auto, positive
 from rbflab.estimator import Regressor
+from rbflab.limits import refuses_overflow, require_memory
 from rbflab.models.interpolant_search import tuned_solution
 from rbflab.models.search_rows import learning_rows, tame_rows
 from rbflab.progress import progress

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from rbflab.checking import Indices, _place
+from rbflab.checking import Indices, place_in
 
 
 def encoded(y: Any, rows: int) -> tuple[np.ndarray, Indices]:
@@ -22,7 +22,7 @@ def encoded(y: Any, rows: int) -> tuple[np.ndarray, Indices]:
 
     def place(label: Any) -> str:
         row = next(row for row, value in enumerate(values) if value is label)
-        return _place(y, (row, 0)[: given.ndim])
+        return place_in(y, (row, 0)[: given.ndim])
 
     for label in distinct:
         if not isinstance(label, str) and str(label) in ("nan", "None", "<NA>", "NaT"):

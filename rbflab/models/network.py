@@ -14,7 +14,6 @@ from rbflab.centers.gradient import gradient_training
 from rbflab.centers.placement import PLACEMENTS, place
 from rbflab.centers.radii import nearest_neighbor_radii
 from rbflab.checking import (
-    MEMORY_LIMIT,
     Array,
     Indices,
     as_centers,
@@ -25,10 +24,10 @@ from rbflab.checking import (
     is_auto,
     one_of,
     positive,
-    require_memory,
 )
 from rbflab.distances import distinct_rows
 from rbflab.estimator import Regressor
+from rbflab.limits import MEMORY_LIMIT, require_memory
 from rbflab.models.search_rows import every_row, learning_rows, tame_rows, trusted_rows
 from rbflab.models.tuning import Candidate, Tuner, best_size, network_smoother, spacing
 from rbflab.progress import counting, progress

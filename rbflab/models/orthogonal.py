@@ -1,6 +1,5 @@
 """Orthogonal least squares: choose centers among the patterns, the most useful one first."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -8,78 +7,22 @@ from numpy.linalg import LinAlgError
 
 from rbflab.basis.design import radial_columns, radial_sum
 from rbflab.basis.kernels import Kernel, kernel_named
-from rbflab.checking import (
-    Array,
-    Indices,
-    as_examples,
-    count,
-    finite,
-    is_auto,
-    positive,
-    refuses_overflow,
-    require_memory,
-)
+from rbflab.centers.forward import EXPLAINED, forward_selection
+from rbflab.checking import Array, Indices, as_examples, count, is_auto, positive
 from rbflab.distances import distinct_rows, squared_lengths
 from rbflab.estimator import Regressor
+from rbflab.limits import finite, refuses_overflow, require_memory
 from rbflab.models.search_rows import learning_rows, original_rows, tame_rows
 from rbflab.progress import progress
 from rbflab.scaling import Scaling
 from rbflab.weights.direct import least_squares
 
-DEPENDENT = 1e-16  # a column with less than this share of its squared length left is round-off
-EXPLAINED = 1e-16  # with less than this share of the variance left, there is nothing to gain
-STALE = 1e-5  # a squared length that subtraction has shrunk by this factor is measured afresh
 PATIENCE = 12  # centers that may pass without a better score before the search gives up
 SEARCH_ROWS = 20_000  # the most rows that a search by leave-one-out error looks at
 MOST_CHARGE = 10  # a fit that swings wildly must beat a calm one by up to this factor
 LONG_TAIL = 5  # targets that span more deviations than this may well go farther still
 OUTERMOST = 10  # the patterns beyond which a fit is watched for wild swings
 STRIDES = np.array([1, 2, 4, 6])  # how far beyond, in lengths of the tail of the patterns
-
-
-class Step(NamedTuple):
-    """One choice of a column, and the fit after it."""
-
-    column: int  # the candidate that was taken
-    ratio: float  # its error-reduction ratio
-    offers: Array  # (M,): the ratio that each candidate offered
-    residual: Array  # (P, outputs)
-    leverage: Array  # (P,): the diagonal of the projector onto the bias and the chosen columns
-
-
-def forward_selection(candidates: Array, F: Array) -> Iterator[Step]:
-    """After the bias, keep taking the column of `candidates` (P, M) that most lowers ‖F − ΦW‖².
-
-    Gram–Schmidt would subtract each new q from every candidate. Here only their squared lengths
-    are updated, by Pythagoras, and a candidate is cleaned when its length has lost digits.
-    """
-    P = len(F)
-    V = candidates.T.copy()  # one row per candidate
-    least = DEPENDENT * finite(squared_lengths(V))
-    V -= V.mean(axis=1, keepdims=True)
-    length = squared_lengths(V)
-    measured = length.copy()
-    Q = np.full((1, P), P**-0.5)  # orthonormal rows; the first is the bias
-    residual, leverage = F - F.mean(axis=0), Q[0] ** 2
-    total = np.vdot(residual, residual)
-
-    while (alive := length > least).any() and np.vdot(residual, residual) > EXPLAINED * total:
-        # The residual is orthogonal to Q, so a candidate's part along Q adds nothing here.
-        gain = ((V @ residual) ** 2).sum(axis=1) / np.where(alive, length, np.inf)
-        # Near-ties go to the first candidate, so that round-off does not decide.
-        best = int(np.argmax(alive & (gain >= (1 - 1e-9) * gain.max())))
-        q = _without(Q, _without(Q, V[best]))  # the second pass removes the first one's round-off
-        q /= np.linalg.norm(q)
-        Q = np.vstack([Q, q])
-        g = q @ residual
-        residual, leverage = residual - np.outer(q, g), leverage + q**2
-        yield Step(best, float(g @ g / total), gain / total, residual, leverage)
-
-        length -= (V @ q) ** 2
-        stale = alive & (length < STALE * measured)
-        V[stale] = _without(Q, V[stale])
-        length[stale] = measured[stale] = (V[stale] ** 2).sum(axis=1)
-        length[best] = 0
 
 
 class OrthogonalLeastSquares(Regressor):
@@ -280,8 +223,3 @@ def _swing(predictions: Array, F: Array) -> float:
     strays = np.abs(predictions - (low + high) / 2).max(axis=0, initial=0)
     bounded = high - low < LONG_TAIL * F.std(axis=0)
     return float((strays[bounded] / (high - low)[bounded]).max(initial=0))
-
-
-def _without(Q: Array, V: Array) -> Array:
-    """The part of each row of V that is orthogonal to the rows of Q."""
-    return V - (V @ Q.T) @ Q

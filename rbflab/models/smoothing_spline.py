@@ -11,18 +11,9 @@ import scipy
 
 from rbflab.basis.curvature import spline_curvature
 from rbflab.basis.splines import as_line, natural_spline_basis
-from rbflab.checking import (
-    Array,
-    Indices,
-    as_targets,
-    finite,
-    is_auto,
-    one_of,
-    positive,
-    refuses_overflow,
-    squarable,
-)
+from rbflab.checking import Array, Indices, as_targets, is_auto, one_of, positive, squarable
 from rbflab.estimator import Regressor
+from rbflab.limits import finite, refuses_overflow
 from rbflab.models.search_rows import every_row, learning_rows, original_rows
 from rbflab.weights import selection
 from rbflab.weights.banded import BandedVariance, banded_spline

@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from rbflab.basis.design import design_matrix
+from rbflab.centers.forward import Step, forward_selection
 from rbflab.checking import Array
 from rbflab.display import style
 from rbflab.display.controls import Choice, Slider
@@ -16,7 +17,7 @@ from rbflab.display.scene import scene
 from rbflab.display.stage import Draw, Readouts
 from rbflab.distances import rms
 from rbflab.models.allocating import ResourceAllocatingNetwork
-from rbflab.models.orthogonal import OrthogonalLeastSquares, Step, forward_selection
+from rbflab.models.orthogonal import OrthogonalLeastSquares
 from rbflab.weights.direct import least_squares
 
 MOST_CENTERS = 40

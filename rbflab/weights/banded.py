@@ -17,7 +17,8 @@ import numpy as np
 import scipy
 from scipy.linalg import get_lapack_funcs
 
-from rbflab.checking import Array, refuses_overflow
+from rbflab.checking import Array
+from rbflab.limits import refuses_overflow
 from rbflab.progress import progress
 
 DELTA = 1e-20

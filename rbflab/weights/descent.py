@@ -15,16 +15,8 @@ import numpy as np
 from numpy.linalg import LinAlgError
 from scipy.linalg.blas import daxpy, ddot, dnrm2, dscal, dsymv
 
-from rbflab.checking import (
-    Array,
-    as_numbers,
-    as_targets,
-    count,
-    finite,
-    positive,
-    refuses_overflow,
-    require_memory,
-)
+from rbflab.checking import Array, as_numbers, as_targets, count, positive
+from rbflab.limits import finite, refuses_overflow, require_memory
 from rbflab.progress import progress
 
 ROUND_OFF = 8 * float(np.finfo(float).eps)

@@ -13,16 +13,8 @@ from numpy.linalg import LinAlgError
 from scipy.linalg import blas, lapack, qr, svd
 
 from rbflab.blocks import row_blocks
-from rbflab.checking import (
-    OVERFLOW,
-    Array,
-    as_points,
-    as_targets,
-    finite,
-    one_of,
-    refuses_overflow,
-    require_memory,
-)
+from rbflab.checking import Array, as_points, as_targets, one_of
+from rbflab.limits import OVERFLOW, finite, refuses_overflow, require_memory
 from rbflab.progress import announced, progress
 
 EPSILON = float(np.finfo(float).eps)

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.linalg import LinAlgError
 from scipy.linalg.blas import dnrm2
 
-from rbflab.checking import Array, as_points, finite
+from rbflab.checking import Array, as_points
+from rbflab.limits import finite
 from rbflab.progress import progress
 from rbflab.weights.direct import EPSILON
 

@@ -19,7 +19,8 @@ from scipy.linalg import blas, eigh, lapack
 from rbflab.basis.kernels import Kernel
 from rbflab.basis.polynomials import monomials
 from rbflab.blocks import across_cores
-from rbflab.checking import OVERFLOW, Array, finite
+from rbflab.checking import Array
+from rbflab.limits import OVERFLOW, finite
 from rbflab.progress import announced
 from rbflab.weights.direct import EPSILON, times
 

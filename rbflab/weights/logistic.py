@@ -8,16 +8,8 @@ from numpy.linalg import LinAlgError
 from scipy import linalg
 from scipy.special import expit
 
-from rbflab.checking import (
-    Array,
-    as_new_rows,
-    as_points,
-    as_targets,
-    column_names,
-    count,
-    finite,
-    refuses_overflow,
-)
+from rbflab.checking import Array, as_new_rows, as_points, as_targets, column_names, count
+from rbflab.limits import finite, refuses_overflow
 from rbflab.progress import progress
 from rbflab.weights.direct import column_lengths, least_squares
 

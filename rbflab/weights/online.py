@@ -11,16 +11,8 @@ from typing import Any
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from rbflab.checking import (
-    Array,
-    as_numbers,
-    as_points,
-    as_targets,
-    finite,
-    is_auto,
-    positive,
-    require_memory,
-)
+from rbflab.checking import Array, as_numbers, as_points, as_targets, is_auto, positive
+from rbflab.limits import finite, require_memory
 from rbflab.progress import progress
 
 BLOCK = 64  # rows taken at once

@@ -18,13 +18,11 @@ from rbflab.checking import (
     as_points,
     as_targets,
     column_names,
-    finite,
     one_of,
     positive,
-    refuses_overflow,
-    require_memory,
     squarable,
 )
+from rbflab.limits import finite, refuses_overflow, require_memory
 from rbflab.progress import announced
 from rbflab.weights import selection
 from rbflab.weights.direct import EPSILON, FEWER_COLUMNS, SOLVERS, Problem, column_lengths

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from rbflab.checking import Array, finite, refuses_overflow, require_memory
+from rbflab.checking import Array
 from rbflab.distances import squared_lengths
+from rbflab.limits import finite, refuses_overflow, require_memory
 from rbflab.weights.descent import conjugate_gradient, steepest_descent
 from rbflab.weights.direct import FEWER_COLUMNS, SOLVERS, Problem
 from rbflab.weights.online import lms, rls

@@ -102,11 +102,12 @@ def test_a_default_forecast_of_a_bounded_series_stays_near_its_range(lags):
     assert np.abs(forecast - series.mean()).max() < 3 * np.ptp(series)
 
 
-def test_a_sorted_stream_is_mostly_remembered():
+def test_sorted_rows_are_learned_as_well_as_mixed_ones():
+    """By `fit`. `partial_fit` is the stream itself, whose forgetting lesson 10 teaches."""
     x, y = noisy_wave(2000)
     order = np.argsort(x)
-    model = rbflab.ResourceAllocatingNetwork().partial_fit(x[order], y[order])
-    assert model.score(GRID, np.sin(6 * GRID)) > 0.5
+    model = rbflab.ResourceAllocatingNetwork().fit(x[order], y[order])
+    assert model.score(GRID, np.sin(6 * GRID)) > 0.95
 
 
 @pytest.mark.parametrize("solver", ["conjugate_gradient", "steepest_descent", "lms"])

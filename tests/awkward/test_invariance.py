@@ -58,12 +58,7 @@ def shuffled(data, seed):
     return other
 
 
-def steady(items):
-    """A long walk down a surface with many valleys can magnify round-off without any bound."""
-    return [model for model in items if model.options.get("placement") != "gradient"]
-
-
-@cases(steady(UNIT_FREE))
+@cases(UNIT_FREE)
 @examples(2)
 @given(seed=seeds, unit=three(units, unique=True), shift=three(shifts))
 def test_the_units_and_origins_of_the_columns(case, seed, unit, shift):
@@ -72,7 +67,7 @@ def test_the_units_and_origins_of_the_columns(case, seed, unit, shift):
     assert_close(case.answer(moved), case.answer(data), FITTED)
 
 
-@cases(steady(REGRESSORS))
+@cases(REGRESSORS)
 @examples(2)
 @given(seed=seeds, unit=units, sign=signs, shift=shifts)
 def test_the_units_sign_and_origin_of_the_targets(case, seed, unit, sign, shift):
@@ -92,7 +87,7 @@ def test_the_units_of_one_output_leave_another_alone(case, seed, unit):
 
 
 # A lattice that is not square must give some column the longer side.
-@cases([m for m in steady(MODELS) if m not in SPLINES and "lattice" not in m.options.values()])
+@cases([m for m in MODELS if m not in SPLINES and "lattice" not in m.options.values()])
 @examples(2)
 @given(seed=seeds, sign=three(signs), order=st.permutations([2, 0, 1]))
 def test_the_order_and_direction_of_the_columns(case, seed, sign, order):

@@ -205,7 +205,7 @@ def test_a_saturating_curve_seldom_takes_off_beyond_the_data():
 
 
 def test_only_the_routes_that_hold_the_design_matrix_are_limited_by_its_size(monkeypatch):
-    monkeypatch.setattr("rbflab.checking.MEMORY_LIMIT", 8 * 100 * 16)
+    monkeypatch.setattr("rbflab.limits.MEMORY_LIMIT", 8 * 100 * 16)
     model = RBFNetwork(X[:16], radius=1.0).fit(X, y)
     assert model.score(X, truth) > 0.8
     with pytest.raises(ValueError, match="160 × 16"):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from rbflab import design_matrix, scenes
-from rbflab.models.orthogonal import forward_selection
+from rbflab.centers.forward import forward_selection
 from rbflab.scenes.growing_networks import ripple
 
 

@@ -239,6 +239,6 @@ def test_a_step_must_be_positive(step_size):
 
 
 def test_a_path_of_unknown_length_is_refused_when_it_outgrows_memory(monkeypatch):
-    monkeypatch.setattr("rbflab.checking.MEMORY_LIMIT", 100)
+    monkeypatch.setattr("rbflab.limits.MEMORY_LIMIT", 100)
     with pytest.raises(ValueError, match="7 × 2 matrix.*keep_path=False"):
         steepest_descent(np.diag([1.0, 9.0]), [1, 1], [0, 0], keep_path=True)
