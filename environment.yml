@@ -17,6 +17,7 @@ dependencies:
   - pandas>=2.2.2
   - pillow>=10.3
   - scipy>=1.15
+  - threadpoolctl>=3.5
   - tqdm>=4.66
   - pip
   - pip:

@@ -3,8 +3,13 @@
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import copy_context
+from functools import cache
+from threading import Lock
 from typing import TypeVar
+
+from threadpoolctl import ThreadpoolController
 
 from rbflab.progress import progress
 
@@ -14,6 +19,8 @@ BLOCK_ENTRIES = 2**16  # a block of this many floats stays in the processor's ca
 TASK_ENTRIES = 2**21  # a few milliseconds of work, which repay handing it to a thread
 MOST_THREADS = 8  # more would only queue for Python's interpreter
 
+_in_charge = Lock()
+
 
 def row_blocks(rows: int, columns: int, entries: int = BLOCK_ENTRIES) -> list[slice]:
     """Slices that walk through a rows × columns table, about `entries` entries at a time."""
@@ -21,23 +28,39 @@ def row_blocks(rows: int, columns: int, entries: int = BLOCK_ENTRIES) -> list[sl
     return [slice(start, start + step) for start in range(0, rows, step)]
 
 
-def across_cores(work: Callable[[slice], Result], rows: int, columns: int) -> list[Result]:
-    """`work` on each share of the rows of a table. The shares do not depend on the machine."""
-    shares = row_blocks(rows, columns, TASK_ENTRIES)
+def across_cores(work: Callable[[slice], Result], shares: list[slice]) -> Iterator[Result]:
+    """The result of `work` on each share of the rows, in order, whatever the number of cores."""
     if len(shares) == 1:
-        return [work(shares[0])]
-    return list(progress(_in_threads(work, shares), "Working through the rows", len(shares)))
-
-
-def _in_threads(work: Callable[[slice], Result], shares: list[slice]) -> Iterator[Result]:
+        yield work(shares[0])
+        return
     caller = copy_context()  # which holds np.errstate
-    with ThreadPoolExecutor(_threads()) as pool:
-        yield from pool.map(lambda share: caller.copy().run(work, share), shares)
+    with one_blas_thread() as cores, ThreadPoolExecutor(min(cores, MOST_THREADS)) as pool:
+        results = pool.map(lambda share: caller.copy().run(work, share), shares)
+        yield from progress(results, "Working through the rows", len(shares))
 
 
-def _threads() -> int:
-    """As many as NumPy is told to use, as in a parallel grid search, or else one for each core."""
-    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
-        if (told := os.environ.get(name, "")).isdigit() and int(told):
-            return min(int(told), MOST_THREADS)
-    return min(os.cpu_count() or 1, MOST_THREADS)
+def fill_across_cores(fill: Callable[[slice], None], rows: int, columns: int) -> None:
+    """Call `fill` on each share of the rows of a table."""
+    list(across_cores(fill, row_blocks(rows, columns, TASK_ENTRIES)))
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[int]:
+    """Hold BLAS to one thread for a while, and give the number that it was allowed.
+
+    On many small matrices its threads spend their time waiting for each other, and for ours.
+    """
+    if not _in_charge.acquire(blocking=False):  # a caller, or another thread, has the cores
+        yield 1
+        return
+    try:
+        allowed = [library["num_threads"] for library in _blas().info()]
+        with _blas().limit(limits=1):
+            yield min(allowed, default=os.cpu_count() or 1)
+    finally:
+        _in_charge.release()
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")

@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
+from threadpoolctl import threadpool_info, threadpool_limits
 
-from rbflab import blocks, progress
+from rbflab import RBFNetwork, blocks, lbg, progress
 from rbflab.distances import squared_distance_blocks
 
 rng = np.random.default_rng(0)
@@ -24,19 +25,43 @@ def test_distances_by_matrix_product_keep_their_digits(X, factor):
     np.testing.assert_allclose(table, factor * cdist(X, X[:100], "sqeuclidean"), rtol=2e-13)
 
 
-@pytest.mark.parametrize("threads", "14")
-def test_shares_come_back_in_order_under_the_callers_error_state(monkeypatch, threads):
-    monkeypatch.setenv("OPENBLAS_NUM_THREADS", threads)
-    rows = np.arange(1000)
-    with np.errstate(over="ignore"):
-        shares = blocks.across_cores(lambda s: (rows[s], np.geterr()["over"]), 1000, 10**5)
-    assert len(shares) > 10 and {state for _, state in shares} == {"ignore"}
-    assert (np.concatenate([share for share, _ in shares]) == rows).all()
+def blas_threads():
+    return {lib["num_threads"] for lib in threadpool_info() if lib["user_api"] == "blas"}
 
 
-def test_an_error_in_a_thread_reaches_the_caller():
-    with pytest.raises(ZeroDivisionError):
-        blocks.across_cores(lambda share: 1 / share.start, 1000, 10**5)
+@pytest.mark.parametrize("threads", [1, 4])
+def test_shares_come_back_in_order_under_the_callers_error_state(threads):
+    rows, shares = np.arange(1000), blocks.row_blocks(1000, 10**5)
+    with threadpool_limits(threads), np.errstate(over="ignore"):
+        results = list(blocks.across_cores(lambda s: (rows[s], np.geterr()["over"]), shares))
+    assert len(results) > 10 and {state for _, state in results} == {"ignore"}
+    assert (np.concatenate([share for share, _ in results]) == rows).all()
+
+
+def test_blas_gets_its_threads_back_even_after_an_error_in_a_nested_call():
+    shares = blocks.row_blocks(100, 10**5)
+
+    def work(_):
+        assert blas_threads() <= {1}
+        return list(blocks.across_cores(lambda share: 1 / share.start, shares))
+
+    with threadpool_limits(2):
+        before = blas_threads()
+        with pytest.raises(ZeroDivisionError):
+            list(blocks.across_cores(work, shares))
+        assert blas_threads() == before
+
+
+def test_the_number_of_cores_does_not_change_a_fit():
+    X = rng.normal(size=(40_000, 4))
+
+    def fits(threads):
+        with threadpool_limits(threads):
+            centers = lbg(X, X[:120], iterations=5).centers
+            return centers, RBFNetwork(centers, radius=1, penalty=0.1).fit(X, X[:, 0]).weights_
+
+    for one, four in zip(fits(1), fits(4)):
+        np.testing.assert_allclose(one, four, rtol=0, atol=1e-9)
 
 
 def test_only_long_work_shows_progress(monkeypatch, capsys):

@@ -1,4 +1,4 @@
-"""Imports run only downward, and the library proper needs only NumPy, SciPy and tqdm."""
+"""Imports run only downward, and the library proper needs only NumPy and SciPy to compute."""
 
 import ast
 import subprocess
@@ -50,7 +50,7 @@ def test_imports_run_only_downward(module):
             is_module = rest and any(PACKAGE.glob(rest[0] + "*"))
             assert (depth(rest[0]) if is_module else LIBRARY) >= own, rest
         elif own >= LIBRARY and (module, top) != ("estimator.py", "sklearn"):  # only for its tags
-            assert top in {"numpy", "scipy", "tqdm", *sys.stdlib_module_names}
+            assert top in {"numpy", "scipy", "threadpoolctl", "tqdm", *sys.stdlib_module_names}
 
 
 def test_importing_the_library_loads_no_plotting_widgets_or_tables():

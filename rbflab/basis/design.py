@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from rbflab.basis.kernels import Kernel, kernel_named
-from rbflab.blocks import across_cores
+from rbflab.blocks import fill_across_cores
 from rbflab.checking import (
     Array,
     as_centers,
@@ -54,7 +54,7 @@ def radial_columns(
         for rows, phi in kernel.blocks(X[share], centers, radius):
             Phi[share][rows, first:] = finite(phi) if kernel.grows else phi
 
-    across_cores(fill, len(X), len(centers))
+    fill_across_cores(fill, len(X), len(centers))
     return Phi
 
 
@@ -69,7 +69,7 @@ def radial_sum(
         for rows, phi in kernel.blocks(X[share], centers, radius):
             sums[share][rows] = phi @ weights
 
-    across_cores(fill, len(X), len(centers))
+    fill_across_cores(fill, len(X), len(centers))
     return sums
 
 

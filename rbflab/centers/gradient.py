@@ -10,6 +10,7 @@ import scipy
 
 from rbflab.basis.design import as_radius, design_matrix
 from rbflab.basis.kernels import kernel_named
+from rbflab.blocks import one_blas_thread
 from rbflab.centers.error_surface import Parameters, Surface, best_weights
 from rbflab.checking import (
     Array,
@@ -120,7 +121,8 @@ def gradient_training(
             return abs(errors[-2] - E) >= tol * E
 
         if step_size is None:
-            _search(surface, iterations, method, record)
+            with one_blas_thread():  # or NumPy's threads and SciPy's would fight at every step
+                _search(surface, iterations, method, record)
         else:
             order = np.random.default_rng(seed) if method == "online" else None
             for z, E in _fixed_steps(surface, iterations, step_size, order):

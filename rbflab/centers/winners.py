@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rbflab.blocks import row_blocks
+from rbflab.blocks import TASK_ENTRIES, across_cores, row_blocks
 from rbflab.centers.nearest import nearest_center
 from rbflab.checking import Array, Indices
 from rbflab.distances import expansion
@@ -40,12 +40,17 @@ class Winners:
         self.centers = centers.copy()
         self.leads -= (moves + moves.max()).take(self.labels)
         rows = np.flatnonzero(self.leads <= 0)
+        shares = row_blocks(len(rows), len(centers), TASK_ENTRIES)
+        return sum(across_cores(lambda share: self._search(rows[share]), shares)) > 0
+
+    def _search(self, rows: Indices) -> int:
+        """Find the winners and leads of these patterns anew, and count those that change sides."""
         labels, leads = self._rough_search(rows)
         doubtful = np.flatnonzero(leads == 0)
-        labels[doubtful] = nearest_center(self.X[rows[doubtful]], centers)
-        changed = bool((labels != self.labels[rows]).any())
+        labels[doubtful] = nearest_center(self.X[rows[doubtful]], self.centers)
+        changes = int(np.count_nonzero(labels != self.labels[rows]))
         self.labels[rows], self.leads[rows] = labels, leads
-        return changed
+        return changes
 
     @np.errstate(over="ignore", invalid="ignore")  # a center too far for float32 leaves no lead
     def _rough_search(self, rows: Indices) -> tuple[Indices, Array]:
@@ -59,7 +64,7 @@ class Winners:
         table = self.table.take(rows, axis=0)
         labels = np.empty(len(rows), np.intp)
         best, second = np.empty((2, len(rows)), np.float32)
-        for block in row_blocks(len(rows), k // 2):  # entries of half the size, so twice as many
+        for block in row_blocks(len(rows), k, 2**18):
             labels[block], best[block], second[block] = _two_smallest(center_table @ table[block].T)
 
         error = (n + 8) * 2.0**-24  # of each square, as a share of (‖x‖ + ‖c‖)² ≤ 8‖x‖² + 2‖x − c‖²

@@ -1,7 +1,7 @@
 """Least squares in one step: three factorizations, one projection.
 
-Each solver reads [Φ F] a block of rows at a time, so a tall Φ need never be held whole. They all
-call SciPy's BLAS: NumPy has its own, and the threads of the two would fight.
+Each solver reads [Φ F] a block of rows at a time, so a tall Φ need never be held whole. Each keeps
+to one BLAS: NumPy and SciPy have their own, and the threads of the two would fight.
 """
 
 from collections.abc import Callable, Iterator
@@ -12,7 +12,7 @@ import numpy as np
 from numpy.linalg import LinAlgError
 from scipy.linalg import blas, lapack, qr, svd
 
-from rbflab.blocks import row_blocks
+from rbflab.blocks import across_cores, row_blocks
 from rbflab.checking import Array, as_points, as_targets, one_of
 from rbflab.limits import OVERFLOW, finite, refuses_overflow, require_memory
 from rbflab.progress import announced, progress
@@ -42,10 +42,24 @@ class Problem:
             require_memory(self.N, self.N, FEWER_COLUMNS)
 
     def blocks(self) -> Iterator[tuple[Array, Array]]:
-        """Pairs of blocks of Φ and F. A penalty is extra rows that ask for √λ_m w_m = 0."""
-        slices = row_blocks(len(self.F), self.N, max(SLAB, 4 * self.N**2))
+        """Pairs of blocks of Φ and F."""
+        slices = self._slices()
         for rows in progress(slices, "Solving for the weights", len(slices)):
             yield self.Phi(rows), self.F[rows]
+        yield from self._penalty_rows()
+
+    def total(self, term: Callable[[Array, Array], Array]) -> Any:
+        """The sum of term(Φ, F) over the blocks, on every core if they are small."""
+        if self.N**2 > SLAB:
+            return sum(term(*pair) for pair in self.blocks())
+        terms = across_cores(lambda rows: term(self.Phi(rows), self.F[rows]), self._slices())
+        return sum(terms) + sum(term(*pair) for pair in self._penalty_rows())
+
+    def _slices(self) -> list[slice]:
+        return row_blocks(len(self.F), self.N, max(SLAB, 4 * self.N**2))
+
+    def _penalty_rows(self) -> Iterator[tuple[Array, Array]]:
+        """A penalty is the squared error on extra rows that ask for √λ_m w_m = 0."""
         if self.penalties is not None:
             yield np.diag(np.sqrt(self.penalties)), np.zeros((self.N, self.F.shape[1]))
 
@@ -107,19 +121,23 @@ def projector(Phi: Any, *, method: str = "svd") -> Array:
 def _by_cholesky(problem: Problem, refine: bool = False) -> Array:
     """ΦᵀΦ = RᵀR, then two triangular solves."""
     require_memory(problem.N, problem.N, FEWER_COLUMNS)
-    C = np.zeros((problem.N, problem.N), order="F")
-    B = np.zeros((problem.N, problem.F.shape[1]))
-    for Phi, F in problem.blocks():
-        with announced("Forming ΦᵀΦ", Phi.size * problem.N):  # one triangle of it
-            C = blas.dsyrk(1.0, Phi.T, 1.0, C, lower=True, overwrite_c=True)
-        B += times(Phi.T, F)
+
+    def normal_equations(Phi: Array, F: Array) -> Array:
+        with announced("Forming ΦᵀΦ", Phi.size * problem.N):
+            return np.hstack([Phi.T @ Phi, Phi.T @ F])
+
+    both = problem.total(normal_equations)
+    C, B = both[:, : problem.N], both[:, problem.N :]
     length = _nonzero(np.sqrt(C.diagonal()))[:, None]
     if not length.max() < np.inf:
         raise LinAlgError(OVERFLOW)  # QR squares nothing, so "auto" goes on to that
     C = C / length / length.T
     with announced("Factoring ΦᵀΦ", problem.N**3 / 3):
-        R, failed = lapack.dpotrf(C.T)
-    rcond = 0.0 if failed else lapack.dpocon(R, lapack.dlange("1", C + C.T) - 1)[0]  # 1 / κ
+        try:
+            R = np.linalg.cholesky(C).T
+            rcond = lapack.dpocon(R, lapack.dlange("1", C.T))[0]  # 1 / κ
+        except LinAlgError:
+            rcond = 0.0
     if rcond < max(problem.noise, 1 / REFINED_LIMIT if refine else 0):
         raise LinAlgError(
             "Cholesky failed: ΦᵀΦ is not positive definite in floating point, because the "
@@ -131,16 +149,8 @@ def _by_cholesky(problem: Problem, refine: bool = False) -> Array:
 
     W = solve(B)
     if refine and rcond < 1 / (PLAIN_LIMIT if problem.penalties is None else PENALIZED_LIMIT):
-        W += solve(sum(times(Phi.T, F - times(Phi, W)) for Phi, F in problem.blocks()))
+        W += solve(problem.total(lambda Phi, F: Phi.T @ (F - Phi @ W)))
     return W
-
-
-def times(A: Array, B: Array) -> Array:
-    """A @ B. BLAS has a faster routine for a single column, and wants A column by column."""
-    flip = not A.flags.f_contiguous
-    if B.shape[1] == 1:
-        return blas.dgemv(1.0, A.T if flip else A, B[:, 0], trans=flip)[:, None]
-    return blas.dgemm(1.0, A.T if flip else A, B, trans_a=flip)
 
 
 def _by_qr(problem: Problem) -> Array:

@@ -18,11 +18,11 @@ from scipy.linalg import blas, eigh, lapack
 
 from rbflab.basis.kernels import Kernel
 from rbflab.basis.polynomials import monomials
-from rbflab.blocks import across_cores
+from rbflab.blocks import fill_across_cores
 from rbflab.checking import Array
 from rbflab.limits import OVERFLOW, finite
 from rbflab.progress import announced
-from rbflab.weights.direct import EPSILON, times
+from rbflab.weights.direct import EPSILON
 
 FLAT = 1e-10  # a direction in which the points spread less than this, relatively, has no slope
 PENALTIES = np.logspace(-14, 2, 129)  # the ones tried, in units of the trace of ΠAΠ
@@ -51,7 +51,7 @@ class Tail:
 
     def removed_from(self, F: Array) -> Array:
         """ΠF: the part of each column that no polynomial of the tail can fit."""
-        return F - times(self.U, times(self.U.T, F)) if self.U.size else F
+        return F - _product(self.U, _product(self.U.T, F)) if self.U.size else F
 
 
 class Solution(NamedTuple):
@@ -78,7 +78,7 @@ class System:
 
         # M replaces the lower triangle, as A − UVᵀ − VUᵀ. Above the diagonal, A stays.
         if (U := tail.U).size:
-            AU = times(A, U)
+            AU = _product(A, U)
             V = AU - (U.dot(U.T.dot(AU)) + self.size * U) / 2
             blas.dsyr2k(-1.0, U, V, beta=1.0, c=A, lower=True, overwrite_c=True)
 
@@ -133,9 +133,9 @@ class System:
             trace = self.size
         V, penalties = self.tail.removed_from(V), np.maximum(trace * PENALTIES, 100 * self.lift)
         gain = 1 / (eigenvalues.clip(0)[:, None] + penalties)  # one column for each λ
-        G, errors = times(V**2, gain), np.zeros(len(penalties))
-        for part in times((F / spread(F)).T, V):
-            w = times(V, gain * part[:, None])
+        G, errors = _product(V**2, gain), np.zeros(len(penalties))
+        for part in _product((F / spread(F)).T, V):
+            w = _product(V, gain * part[:, None])
             errors += (self._ratio(w, G) ** 2).sum(axis=0)
             # Weights this large would leave fewer than eight digits in the predictions.
             errors[EPSILON * np.linalg.norm(self.size * w, axis=0) > 1e-8] = np.inf
@@ -173,6 +173,14 @@ def allowed_miss(F: Array) -> Array:
     return TOLERANCE * spread(F) + 100 * EPSILON * abs(F[0])
 
 
+def _product(A: Array, B: Array) -> Array:
+    """A @ B on SciPy's BLAS. NumPy has its own, whose threads would fight the factorizations'."""
+    flip = not A.flags.f_contiguous
+    if B.shape[1] == 1:
+        return blas.dgemv(1.0, A.T if flip else A, B[:, 0], trans=flip)[:, None]
+    return blas.dgemm(1.0, A.T if flip else A, B, trans_a=flip)
+
+
 def _kernel_matrix(X: Array, kernel: Kernel, radius: float) -> Array:
     """A, in the column order that LAPACK works in. Each distance is computed only once."""
     A = np.empty((len(X), len(X)))
@@ -185,5 +193,5 @@ def _kernel_matrix(X: Array, kernel: Kernel, radius: float) -> Array:
                 A[share, columns][rows] = phi
                 A[columns, share][:, rows] = phi.T
 
-    across_cores(fill, len(X), 8 * len(X))  # thin shares follow the diagonal closely
+    fill_across_cores(fill, len(X), 8 * len(X))  # thin shares follow the diagonal closely
     return A.T
