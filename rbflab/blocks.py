@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import copy_context
 from functools import cache
 from threading import Lock
@@ -18,6 +18,7 @@ Result = TypeVar("Result")
 BLOCK_ENTRIES = 2**16  # a block of this many floats stays in the processor's cache
 TASK_ENTRIES = 2**21  # a few milliseconds of work, which repay handing it to a thread
 MOST_THREADS = 8  # more would only queue for Python's interpreter
+MOST_THREADED_ORDER = 12_000
 
 _in_charge = Lock()
 
@@ -59,6 +60,14 @@ def one_blas_thread() -> Iterator[int]:
             yield min(allowed, default=os.cpu_count() or 1)
     finally:
         _in_charge.release()
+
+
+def safe_for_symmetric(order: int) -> AbstractContextManager[object]:
+    """Wrap AᵀA or a Cholesky factorization of this order, which BLAS may not survive if it is huge.
+
+    On some processors, OpenBLAS's threaded version overruns a buffer from about order 15,000.
+    """
+    return one_blas_thread() if order > MOST_THREADED_ORDER else nullcontext()
 
 
 @cache

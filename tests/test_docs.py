@@ -1,5 +1,6 @@
 """What the docs name exists, and what they show runs."""
 
+import doctest
 import re
 from pathlib import Path
 
@@ -49,11 +50,11 @@ def test_the_scene_in_the_teaching_notes_works(readouts):
     assert readouts(cell["my_bump"]("narrow")) == {"area": "0.53"}
 
 
-def test_the_library_page_covers_every_public_name():
-    page, cell = read("library.md"), {}
+def test_the_library_page_covers_every_public_name_and_its_examples_run():
+    page = read("library.md")
     assert [name for name in rbflab.__all__ if f"`{name}" not in page] == []
-    exec(re.search(r"```python\n(.*?)```", page, re.S)[1], cell)
-    assert cell["model"].predict([20]) == pytest.approx([-110], abs=15)
+    ran = doctest.testfile(str(ROOT / "docs" / "library.md"), False, encoding="utf-8")
+    assert ran.attempted > 10 and not ran.failed
 
 
 def test_conda_gets_the_same_dependencies_as_pip():

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from rbflab.basis.ellipsoids import bayes_rule, log_joint
-from rbflab.blocks import TASK_ENTRIES, row_blocks
+from rbflab.blocks import TASK_ENTRIES, one_blas_thread, row_blocks
 from rbflab.centers.mixture_start import first_clusters
 from rbflab.centers.shapes import (
     COVARIANCES,
@@ -109,11 +109,12 @@ class GaussianMixture(Estimator):
         origin = middle(points)
         history: list[float] = []
         steps = em_iterations(points - origin, start, covariance, least)
-        for mixture in progress(steps, "EM", iterations):
-            history.append(mixture.log_likelihood)
-            self.converged_ = len(history) > 1 and abs(history[-1] - history[-2]) < tol
-            if self.converged_ or len(history) == iterations:
-                break
+        with one_blas_thread():  # the products are too thin to repay sharing out
+            for mixture in progress(steps, "EM", iterations):
+                history.append(mixture.log_likelihood)
+                self.converged_ = len(history) > 1 and abs(history[-1] - history[-2]) < tol
+                if self.converged_ or len(history) == iterations:
+                    break
 
         self.means_ = mixture.means + origin
         self.covariances_ = mixture.covariances

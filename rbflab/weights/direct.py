@@ -12,7 +12,7 @@ import numpy as np
 from numpy.linalg import LinAlgError
 from scipy.linalg import blas, lapack, qr, svd
 
-from rbflab.blocks import across_cores, row_blocks
+from rbflab.blocks import across_cores, row_blocks, safe_for_symmetric
 from rbflab.checking import Array, as_points, as_targets, one_of
 from rbflab.limits import OVERFLOW, finite, refuses_overflow, require_memory
 from rbflab.progress import announced, progress
@@ -123,7 +123,7 @@ def _by_cholesky(problem: Problem, refine: bool = False) -> Array:
     require_memory(problem.N, problem.N, FEWER_COLUMNS)
 
     def normal_equations(Phi: Array, F: Array) -> Array:
-        with announced("Forming ΦᵀΦ", Phi.size * problem.N):
+        with announced("Forming ΦᵀΦ", Phi.size * problem.N), safe_for_symmetric(problem.N):
             return np.hstack([Phi.T @ Phi, Phi.T @ F])
 
     both = problem.total(normal_equations)
@@ -132,7 +132,7 @@ def _by_cholesky(problem: Problem, refine: bool = False) -> Array:
     if not length.max() < np.inf:
         raise LinAlgError(OVERFLOW)  # QR squares nothing, so "auto" goes on to that
     C = C / length / length.T
-    with announced("Factoring ΦᵀΦ", problem.N**3 / 3):
+    with announced("Factoring ΦᵀΦ", problem.N**3 / 3), safe_for_symmetric(problem.N):
         try:
             R = np.linalg.cholesky(C).T
             rcond = lapack.dpocon(R, lapack.dlange("1", C.T))[0]  # 1 / κ

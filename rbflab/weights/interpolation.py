@@ -18,7 +18,7 @@ from scipy.linalg import blas, eigh, lapack
 
 from rbflab.basis.kernels import Kernel
 from rbflab.basis.polynomials import monomials
-from rbflab.blocks import fill_across_cores
+from rbflab.blocks import fill_across_cores, safe_for_symmetric
 from rbflab.checking import Array
 from rbflab.limits import OVERFLOW, finite
 from rbflab.progress import announced
@@ -89,7 +89,8 @@ class System:
         self.diagonal += self.shift
         with announced("Factoring the interpolation matrix", len(M) ** 3 / 3):
             if self.definite:
-                failed = lapack.dpotrf(M, lower=True, clean=False, overwrite_a=True)[1]
+                with safe_for_symmetric(len(M)):
+                    failed = lapack.dpotrf(M, lower=True, clean=False, overwrite_a=True)[1]
             else:
                 _, self.pivots, failed = lapack.dsytrf(M, 1, 64 * len(M), overwrite_a=True)
         if failed:
