@@ -248,7 +248,7 @@ def compare(rows: Iterator[Row], words: list[str]) -> list[str]:
     )
     disagreeing = []
     for row in (row for row in rows if all(word in row.work for word in words)):
-        (ours, our_bytes), (theirs, their_bytes) = with_peak(row.ours), with_peak(row.theirs)
+        (ours, our_bytes, _), (theirs, their_bytes, _) = with_peak(row.ours), with_peak(row.theirs)
         if not (gap := row.gap(ours, theirs)) <= row.allowed:
             disagreeing.append(f"{row.work}: the gap is {gap:.2g}, and {row.allowed:g} is allowed")
         del ours, theirs

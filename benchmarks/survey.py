@@ -171,8 +171,8 @@ JOBS = [
 
 def measure(job: Job, P: int, n: int) -> tuple[float, int]:
     call = job.prepare(*surface(P, n))
-    peak = with_peak(call)[1]
-    return seconds(call, budget=0.1), peak
+    _, peak, first = with_peak(call)
+    return first if first > 1 else seconds(call, budget=0.1), peak
 
 
 if __name__ == "__main__":

@@ -33,24 +33,24 @@ def alternating(*calls: Call, rounds: int = 7, budget: float = 6.0) -> list[floa
     return np.median(times, axis=0).tolist()
 
 
-def with_peak(call: Call) -> tuple[Any, int]:
-    """The result, and the most bytes held at once beyond the inputs.
+def with_peak(call: Call) -> tuple[Any, int, float]:
+    """The result, the most bytes held at once beyond the inputs, and the seconds of a first call.
 
-    tracemalloc misses what compiled code allocates by itself, and the process's high-water mark
-    (on Linux only) misses small amounts. The larger of the two counts.
+    The process's high-water mark (on Linux only) misses small amounts, and tracemalloc misses what
+    compiled code allocates by itself. Unless the first is large, the greater of the two counts.
     """
     if PROCESS.exists():
         ctypes.CDLL(None).malloc_trim(0)  # hands back freed memory, which would be reused unseen
         (PROCESS / "clear_refs").write_text("5")  # resets the mark
-    before = _high_water_mark()
+    before, began = _high_water_mark(), time.perf_counter()
     result = call()
-    risen = _high_water_mark() - before
-    del result
-    tracemalloc.start()
-    try:
-        return call(), max(risen, tracemalloc.get_traced_memory()[1])
-    finally:
+    taken, peak = time.perf_counter() - began, _high_water_mark() - before
+    if peak < 100e6:
+        tracemalloc.start()
+        call()
+        peak = max(peak, tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
+    return result, peak, taken
 
 
 def _high_water_mark() -> int:

@@ -19,7 +19,7 @@ def progress(
     remaining, deadline = iter(items), time.monotonic() + PATIENCE
     for done, item in enumerate(remaining, 1):
         yield item
-        if time.monotonic() > deadline:
+        if done != total and time.monotonic() > deadline:
             from tqdm import tqdm
 
             yield from tqdm(remaining, doing, total, initial=done, leave=False, unit="step")

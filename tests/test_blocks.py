@@ -2,10 +2,11 @@
 
 import numpy as np
 import pytest
+from scipy.linalg import lapack
 from scipy.spatial.distance import cdist
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from rbflab import RBFNetwork, blocks, lbg, progress
+from rbflab import Interpolant, RBFNetwork, blocks, lbg, progress
 from rbflab.distances import squared_distance_blocks
 
 rng = np.random.default_rng(0)
@@ -50,6 +51,19 @@ def test_blas_gets_its_threads_back_even_after_an_error_in_a_nested_call():
         with pytest.raises(ZeroDivisionError):
             list(blocks.across_cores(work, shares))
         assert blas_threads() == before
+
+
+def test_a_huge_cholesky_factorization_gets_one_thread(monkeypatch):
+    seen, dpotrf = [], lapack.dpotrf
+    monkeypatch.setattr(blocks, "MOST_THREADED_ORDER", 40)
+    monkeypatch.setattr(
+        lapack, "dpotrf", lambda *a, **k: seen.append(blas_threads()) or dpotrf(*a, **k)
+    )
+    with threadpool_limits(2):
+        allowed = blas_threads()
+        for rows in (40, 41):
+            Interpolant().fit(CLOUD[:rows], CLOUD[:rows, 0])
+    assert seen == [allowed, {1} if allowed else set()]
 
 
 def test_the_number_of_cores_does_not_change_a_fit():

@@ -6,6 +6,7 @@ import numpy as np
 
 from rbflab.basis.design import as_radius
 from rbflab.basis.splines import as_knots, as_line, cubic_splines
+from rbflab.blocks import safe_for_symmetric
 from rbflab.checking import Array
 from rbflab.limits import refuses_overflow, require_memory
 from rbflab.progress import announced
@@ -32,7 +33,8 @@ def spline_curvature(knots: Any, *, natural: bool = True) -> Array:
     mean, change = (second[1:] + second[:-1]) / 2, np.diff(second, axis=0)
     root = np.vstack([np.sqrt(h) * mean, np.sqrt(h / 12) * change])
     with announced("Integrating the curvature", 2 * len(knots) ** 3):
-        return root.T @ root
+        with safe_for_symmetric(len(knots)):
+            return root.T @ root
 
 
 @refuses_overflow

@@ -30,5 +30,6 @@ def nearest_neighbor_radii(
             "Nearest-neighbor radii need at least 2 distinct centers, but there is only 1. "
             "Use more centers, or give the radius as a number."
         )
-    nearest = KDTree(distinct).query(distinct, k=[2])[0][which.ravel(), 0]
+    tree = KDTree(distinct, leafsize=10 + distinct.shape[1] ** 2)  # many dimensions prune little
+    nearest = tree.query(distinct, k=[2])[0][which.ravel(), 0]
     return factor * float(nearest.mean()) if shared else factor * nearest

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from rbflab.blocks import safe_for_symmetric
 from rbflab.checking import Array
 from rbflab.distances import squared_lengths
 from rbflab.limits import finite, refuses_overflow, require_memory
@@ -51,7 +52,8 @@ def _iterate(problem: Problem, solver: str, seed: int) -> Array:
         return rls(Phi, F, penalty=1e-12 * finite(np.sum(Phi**2))).weights
     descend: Any = steepest_descent if solver == "steepest_descent" else conjugate_gradient
     require_memory(problem.N, problem.N, FEWER_COLUMNS)
-    C, B = finite((Phi.T @ Phi, Phi.T @ F))
+    with safe_for_symmetric(problem.N):
+        C, B = finite((Phi.T @ Phi, Phi.T @ F))
     runs = [descend(C, b, np.zeros(len(C)), iterations=DESCENT_STEPS) for b in B.T]
     return np.transpose([run.weights for run in runs])
 
