@@ -32,9 +32,11 @@ def spline_curvature(knots: Any, *, natural: bool = True) -> Array:
     h = np.diff(knots)[:, None]
     mean, change = (second[1:] + second[:-1]) / 2, np.diff(second, axis=0)
     root = np.vstack([np.sqrt(h) * mean, np.sqrt(h / 12) * change])
-    with announced("Integrating the curvature", 2 * len(knots) ** 3):
-        with safe_for_symmetric(len(knots)):
-            return root.T @ root
+    with (
+        announced("Integrating the curvature", 2 * len(knots) ** 3),
+        safe_for_symmetric(len(knots)),
+    ):
+        return root.T @ root
 
 
 @refuses_overflow
