@@ -37,7 +37,10 @@ def across_cores(work: Callable[[slice], Result], shares: list[slice]) -> Iterat
     caller = copy_context()  # which holds np.errstate
     with one_blas_thread() as cores, ThreadPoolExecutor(min(cores, MOST_THREADS)) as pool:
         results = pool.map(lambda share: caller.copy().run(work, share), shares)
-        yield from progress(results, "Working through the rows", len(shares))
+        try:
+            yield from progress(results, "Working through the rows", len(shares))
+        finally:
+            pool.shutdown(cancel_futures=True)  # or Ctrl-C would wait for all the rest
 
 
 def fill_across_cores(fill: Callable[[slice], None], rows: int, columns: int) -> None:

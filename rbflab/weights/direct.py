@@ -52,8 +52,8 @@ class Problem:
         """The sum of term(Φ, F) over the blocks, on every core if they are small."""
         if self.N**2 > SLAB:
             return sum(term(*pair) for pair in self.blocks())
-        terms = across_cores(lambda rows: term(self.Phi(rows), self.F[rows]), self._slices())
-        return sum(terms) + sum(term(*pair) for pair in self._penalty_rows())
+        data = sum(across_cores(lambda rows: term(self.Phi(rows), self.F[rows]), self._slices()))
+        return data + sum(term(*pair) for pair in self._penalty_rows())
 
     def _slices(self) -> list[slice]:
         return row_blocks(len(self.F), self.N, max(SLAB, 4 * self.N**2))
