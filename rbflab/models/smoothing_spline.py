@@ -83,6 +83,15 @@ class SmoothingSpline(Regressor):
         gain = BandedVariance(data.knots, data.counts, self.penalty_)(x)
         return np.sqrt(noise * (gain + new_observation))
 
+    def __getstate__(self) -> dict[str, Any]:
+        # A pickled PPoly does not open under another version of SciPy, so it is made again.
+        return {name: value for name, value in vars(self).items() if name != "spline_"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if "_data" in state:
+            self.spline_ = self._data.banded_fit(self.penalty_)[0]
+
 
 class _Data:
     """The data, gathered on their distinct values of x, and the searches for a penalty."""

@@ -64,7 +64,7 @@ def test_bone_density_at_twelve_degrees_of_freedom(gender, penalty):
         assert model.penalty_ / np.ptp(group.age) ** 3 == pytest.approx(0.00022, abs=5e-6)
 
     ages, counts = np.unique(group.age, return_counts=True)
-    S = make_smoothing_spline(ages, np.eye(len(ages)), w=counts, lam=model.penalty_)(ages)
+    S = [make_smoothing_spline(ages, y, counts, model.penalty_)(ages) for y in np.eye(len(ages))]
     assert (model.df_, np.trace(S)) == pytest.approx((12, 12), abs=1e-6)
 
 
